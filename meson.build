@@ -1,0 +1,41 @@
+project(
+  'tricolor',
+  'c',
+  version: '0.1.0',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'optimization=2', 'debug=true'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  cc.get_supported_arguments(
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wmissing-prototypes',
+    '-Wformat=2',
+    '-Wundef',
+    '-Wvla',
+    '-Wwrite-strings',
+    # A frame larger than a guard page must not step over it.
+    '-fstack-clash-protection',
+  ),
+  language: 'c',
+)
+
+# Headers are included by their path from here, so each #include shows the folder it leans on.
+root_include = include_directories('.')
+
+threads = dependency('threads')
+libm = cc.find_library('m')
+zlib = dependency('zlib')
+glib = dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system')
+jansson = dependency('jansson')
+
+subdir('trace')
+subdir('core')
+subdir('lessons')
+subdir('samples')
+subdir('gui')
+subdir('cli')
+subdir('tests')

@@ -1,0 +1,7 @@
+subdir('core')
+subdir('trace')
+subdir('lessons')
+subdir('samples')
+subdir('gui')
+subdir('cli')
+subdir('bench')
