@@ -6,7 +6,7 @@ cli_shared = static_library(
   dependencies: cli_deps,
 )
 
-tricolor = executable(
+tricolor_cli = executable(
   'tricolor',
   files(
     'main.c',
