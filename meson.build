@@ -32,7 +32,11 @@ zlib = dependency('zlib')
 glib = dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system')
 jansson = dependency('jansson')
 
+# Without it, everything is built but tricolor-gui and its tests.
+build_window = get_option('window').allowed()
+
 subdir('trace')
+subdir('trace/go')
 subdir('core')
 subdir('lessons')
 subdir('samples')

@@ -1,0 +1,44 @@
+/* samples/catalog.c: what each sample is, and where its program lies. */
+#include "samples/catalog.h"
+
+#include <glib/gi18n.h>
+
+const struct tri_sample tri_samples[] = {
+    {"hello", N_("A first program: a list that keeps growing and dropping its tail"), 20000},
+    {"trees", N_("Two goroutines build and drop binary trees beside one that stays alive"), 12},
+    {"cache", N_("A server replaces entries of a large cache and times each request"), 5000},
+    {"pauses", N_("Pause lengths as the heap and the number of active stacks grow"), 2000},
+    {"parked", N_("Forced cycles over many goroutines that are blocked deep in calls"), 20},
+    {"mark-tree", N_("Forced cycles over a binary tree, whose neighbours share spans"), 12},
+    {"mark-graph", N_("Forced cycles over a random graph, whose edges lead anywhere"), 4096},
+    {"mark-list", N_("Forced cycles over a linked list, which no two workers can share"), 8192},
+    {"mark-table", N_("Forced cycles over a hash table with values of many sizes"), 2048},
+};
+
+const size_t tri_sample_count = G_N_ELEMENTS(tri_samples);
+
+const struct tri_sample *tri_sample_find(const char *name)
+{
+    for (size_t i = 0; i < tri_sample_count; i++)
+        if (g_str_equal(tri_samples[i].name, name))
+            return &tri_samples[i];
+    return NULL;
+}
+
+char *tri_sample_path(const struct tri_sample *sample)
+{
+    g_autofree char *caller = g_file_read_link("/proc/self/exe", NULL);
+    if (!caller)
+        return NULL;
+
+    /* The caller is in build/cli, build/gui or PREFIX/bin. */
+    g_autofree char *top = g_canonicalize_filename("../..", caller);
+    const char *const folders[] = {"samples", TRI_INSTALLED_SAMPLES};
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_autofree char *folder = g_canonicalize_filename(folders[i], top);
+        g_autofree char *path = g_build_filename(folder, sample->name, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}

@@ -1,0 +1,1 @@
+go_files_dep = declare_dependency(include_directories: root_include, dependencies: glib)
