@@ -1,0 +1,1 @@
+lessons_dep = declare_dependency(dependencies: [core_dep, glib])
