@@ -10,3 +10,8 @@ trace_write_dep = declare_dependency(
   include_directories: root_include,
   dependencies: [zlib, threads],
 )
+
+# The reading half: input, replay and story.
+trace_dep = declare_dependency(
+  dependencies: [trace_write_dep, glib, libm],
+)

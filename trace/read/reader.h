@@ -1,0 +1,39 @@
+/* trace/read/reader.h: the events of a .tri stream in order, checked against limits.h. */
+#pragma once
+
+#include "trace/format/event.h"
+#include "trace/read/input.h"
+#include "trace/read/limits.h"
+
+struct tri_reader;
+
+/* Where an event lies, with what it takes to go on from there. */
+struct tri_place {
+    uint64_t offset; /* of its chunk */
+    uint64_t time;   /* at the start of that chunk */
+    uint32_t chunk, event;
+};
+
+/* Fails if the input is not a .tri of this version. */
+struct tri_reader *tri_reader_new(struct tri_input *input, GCancellable *cancel, GError **error);
+void tri_reader_free(struct tri_reader *reader);
+
+/* The next event, batches still folded, valid until the next call. NULL at the end mark, at the
+ * limit or at a problem. Asking again after a truncation looks for more bytes. */
+const struct tri_event *tri_reader_next(struct tri_reader *reader);
+
+/* Why tri_reader_next() gave NULL; NULL if nothing is wrong. */
+const GError *tri_reader_problem(const struct tri_reader *reader);
+
+/* Ends the reading here as TRI_READ_TOO_BIG, for a consumer with a limit of its own. */
+void tri_reader_refuse(struct tri_reader *reader, const char *cause);
+
+/* The place of the event that comes next; `event` is 0 between two chunks. */
+struct tri_place tri_reader_place(const struct tri_reader *reader);
+void tri_reader_seek(struct tri_reader *reader, struct tri_place place);
+
+/* Nothing at or past this place is read, so a reader that stays behind another never waits. */
+void tri_reader_set_limit(struct tri_reader *reader, struct tri_place limit);
+
+typedef struct tri_reader TriReader;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TriReader, tri_reader_free)
