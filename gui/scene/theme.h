@@ -1,0 +1,30 @@
+/* gui/scene/theme.h: the colours of every picture.
+ *
+ * In each theme white objects are lighter than gray ones and gray lighter than black, so the
+ * names stay true. They also differ by pattern: hollow, hatched and solid. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef uint32_t tri_rgb; /* 0xRRGGBB */
+
+struct tri_theme {
+    const char *name;
+    bool dark;
+    double line; /* what line widths are multiplied by */
+
+    tri_rgb page, panel, well, border; /* backgrounds, from the back, and their outlines */
+    tri_rgb text, muted, faint;
+    tri_rgb accent, accent_wash, on_accent; /* the current step, and mark work */
+    tri_rgb barrier, pause, program, sweep, selection;
+    tri_rgb white, gray, hatch, black, outline; /* objects */
+    tri_rgb on_white, on_black;
+};
+
+extern const struct tri_theme tri_light_theme, tri_dark_theme, tri_contrast_theme;
+
+/* "light", "dark" or "high-contrast" in any letter case; NULL for another name. */
+const struct tri_theme *tri_theme_named(const char *name);
+
+tri_rgb tri_blend(tri_rgb from, tri_rgb to, double part);
