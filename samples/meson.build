@@ -10,7 +10,10 @@ sample_catalog = static_library(
 )
 sample_catalog_dep = declare_dependency(link_with: sample_catalog, include_directories: root_include)
 
-reenact_dep = declare_dependency(dependencies: [core_dep, go_files_dep])
+reenact_dep = declare_dependency(
+  link_with: static_library('tricolor-reenact', 'reenact.c', dependencies: [core_dep, go_files_dep]),
+  dependencies: [core_dep, go_files_dep],
+)
 
 sample_programs = []
 alias_target('samples', sample_catalog)
