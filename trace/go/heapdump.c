@@ -6,8 +6,8 @@
 
 #include <inttypes.h>
 
+#include "trace/go/bytes.h"
 #include "trace/go/heapgraph.h"
-#include "trace/go/input.h"
 
 enum tag {
     TAG_END,
@@ -41,7 +41,7 @@ enum {
 #define MAX_MEMORY_BYTES (UINT64_C(16) << 30) /* so that a word's index fits 32 bits */
 
 struct reader {
-    struct tri_go_input input;
+    struct tri_go_bytes input;
     struct tri_go_dump *dump;
     uint64_t record; /* the offset of the one being read */
     bool big_endian;
@@ -49,14 +49,16 @@ struct reader {
     GArray *spans, *objects, *pointers, *goroutines, *stack_roots, *globals;
 };
 
-#define DAMAGED(reader, ...) tri_go_input_damaged(&(reader)->input, (reader)->record, __VA_ARGS__)
+#define FAIL(reader, code, ...) \
+    tri_go_bytes_fail(&(reader)->input, code, (reader)->record, __VA_ARGS__)
+#define DAMAGED(reader, ...) FAIL(reader, TRI_READ_DAMAGED, __VA_ARGS__)
 #define LAST(array, type) (&g_array_index(array, type, (array)->len - 1))
 
 /* ---- Fields ---- */
 
 static uint64_t read_number(struct reader *reader)
 {
-    return tri_go_input_varint(&reader->input);
+    return tri_go_bytes_varint(&reader->input);
 }
 
 static void skip_numbers(struct reader *reader, unsigned count)
@@ -67,7 +69,7 @@ static void skip_numbers(struct reader *reader, unsigned count)
 
 static void skip_string(struct reader *reader)
 {
-    tri_go_input_bytes(&reader->input, NULL, read_number(reader));
+    tri_go_bytes_copy(&reader->input, NULL, read_number(reader));
 }
 
 /* Names end up on terminals, so whatever is not printable is replaced. */
@@ -76,8 +78,8 @@ static const char *read_name(struct reader *reader)
     char raw[MAX_NAME_BYTES + 1] = "";
     uint64_t length = read_number(reader);
     uint64_t kept = MIN(length, MAX_NAME_BYTES);
-    tri_go_input_bytes(&reader->input, raw, kept);
-    tri_go_input_bytes(&reader->input, NULL, length - kept);
+    tri_go_bytes_copy(&reader->input, raw, kept);
+    tri_go_bytes_copy(&reader->input, NULL, length - kept);
 
     g_autofree char *name = g_utf8_make_valid(raw, -1);
     for (char *at = name, *next; *at; at = next) {
@@ -92,10 +94,9 @@ static void append(struct reader *reader, GArray *array, const void *element)
 {
     if (array->len < MAX_ELEMENTS)
         g_array_append_vals(array, element, 1);
-    else if (!reader->input.error)
-        g_set_error(&reader->input.error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                    "%s: too large: the limit is %d objects, and as many pointers",
-                    reader->input.name, MAX_ELEMENTS);
+    else
+        FAIL(reader, TRI_READ_TOO_BIG, "the limit is %d objects, and as many pointers",
+             MAX_ELEMENTS);
 }
 
 static void add_root(struct reader *reader, GArray *roots, uint64_t address)
@@ -115,7 +116,7 @@ static uint64_t read_memory(struct reader *reader)
     uint64_t size = read_number(reader);
     if (size > MAX_MEMORY_BYTES)
         DAMAGED(reader, "a record claims %" PRIu64 " bytes, and the limit is 16 GiB", size);
-    tri_go_input_run(&reader->input, size);
+    tri_go_bytes_run(&reader->input, size);
     return size;
 }
 
@@ -333,15 +334,15 @@ static void read_record(struct reader *reader, uint64_t tag)
 
 static uint64_t read_tag(struct reader *reader)
 {
-    reader->record = tri_go_input_offset(&reader->input);
+    reader->record = tri_go_bytes_offset(&reader->input);
     return read_number(reader);
 }
 
 static void read_records(struct reader *reader)
 {
-    struct tri_go_input *input = &reader->input;
+    struct tri_go_bytes *input = &reader->input;
     char magic[sizeof TRI_GO_DUMP_MAGIC] = "";
-    tri_go_input_bytes(input, magic, strlen(TRI_GO_DUMP_MAGIC));
+    tri_go_bytes_copy(input, magic, strlen(TRI_GO_DUMP_MAGIC));
     if (!g_str_equal(magic, TRI_GO_DUMP_MAGIC))
         DAMAGED(reader, "it does not begin like a heap dump of Go 1.7 or later");
     if (read_tag(reader) != TAG_PARAMETERS)
@@ -353,10 +354,10 @@ static void read_records(struct reader *reader)
     /* The end tag is a zero, which is also what a hole in a file reads as. */
     if (!reader->roots_complete)
         DAMAGED(reader, "the dump ends before its roots");
-    tri_go_input_drain(input);
+    tri_go_bytes_drain(input);
 
     if (reader->roots_complete &&
-        g_error_matches(input->error, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT)) {
+        g_error_matches(input->error, TRI_READ_ERROR, TRI_READ_TRUNCATED)) {
         g_clear_error(&input->error);
         reader->dump->truncated = true;
     }
@@ -387,7 +388,7 @@ static void take_arrays(struct reader *reader)
     }
 }
 
-struct tri_go_dump *tri_go_dump_read(GInputStream *stream, const char *name, GError **error)
+struct tri_go_dump *tri_go_dump_read(struct tri_input *source, GError **error)
 {
     g_autoptr(TriGoDump) dump = g_new0(struct tri_go_dump, 1);
     dump->strings = g_string_chunk_new(4096);
@@ -400,40 +401,22 @@ struct tri_go_dump *tri_go_dump_read(GInputStream *stream, const char *name, GEr
         .stack_roots = g_array_new(FALSE, FALSE, sizeof(struct tri_go_pointer)),
         .globals = g_array_new(FALSE, FALSE, sizeof(struct tri_go_pointer)),
     };
-    tri_go_input_init(&reader.input, stream, name);
+    tri_go_bytes_init(&reader.input, source);
     read_records(&reader);
     take_arrays(&reader);
 
     const struct tri_go_span *overlapping = reader.input.error ? NULL : tri_go_sort_spans(dump);
     if (overlapping)
-        tri_go_input_damaged(&reader.input, overlapping->offset, "an object overlaps another");
+        tri_go_bytes_fail(&reader.input, TRI_READ_DAMAGED, overlapping->offset,
+                          "an object overlaps another");
     GError *failure = g_steal_pointer(&reader.input.error);
-    tri_go_input_clear(&reader.input);
+    tri_go_bytes_clear(&reader.input);
     if (failure) {
         g_propagate_error(error, failure);
         return NULL;
     }
     tri_go_trace_heap(dump);
     return g_steal_pointer(&dump);
-}
-
-struct tri_go_dump *tri_go_dump_load(const char *path, GError **error)
-{
-    g_autoptr(GFile) file = g_file_new_for_path(path);
-    g_autoptr(GFileInputStream) raw = g_file_read(file, NULL, error);
-    if (!raw)
-        return NULL;
-    g_autoptr(GInputStream) stream = g_buffered_input_stream_new(G_INPUT_STREAM(raw));
-    GBufferedInputStream *buffered = G_BUFFERED_INPUT_STREAM(stream);
-    char start[2] = "";
-    g_buffered_input_stream_fill(buffered, -1, NULL, NULL); /* a failure recurs in the reader */
-    g_buffered_input_stream_peek(buffered, start, 0, sizeof start);
-    if (memcmp(start, "\x1f\x8b", sizeof start) != 0)
-        return tri_go_dump_read(stream, path, error);
-
-    g_autoptr(GZlibDecompressor) gzip = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP);
-    g_autoptr(GInputStream) plain = g_converter_input_stream_new(stream, G_CONVERTER(gzip));
-    return tri_go_dump_read(plain, path, error);
 }
 
 void tri_go_dump_free(struct tri_go_dump *dump)

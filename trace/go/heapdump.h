@@ -4,9 +4,7 @@
  * kept. Go's counterpart: runtime/heapdump.go. */
 #pragma once
 
-#include <gio/gio.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "trace/read/input.h"
 
 #define TRI_GO_DUMP_MAGIC "go1.7 heap dump\n" /* in every version since */
 #define TRI_GO_NO_OBJECT UINT32_MAX
@@ -65,12 +63,9 @@ struct tri_go_dump {
     GStringChunk *strings;
 };
 
-/* Reads a dump from its first byte; `stream` gives it uncompressed. An error begins with `name`
- * and gives the offset of the damage. Roots that point to no object are left out. */
-struct tri_go_dump *tri_go_dump_read(GInputStream *stream, const char *name, GError **error);
-
-/* The same for a file, gzipped or not. */
-struct tri_go_dump *tri_go_dump_load(const char *path, GError **error);
+/* Gives NULL and a TRI_READ_ERROR for a dump that is damaged, or cut short before the end of its
+ * roots. Roots that point to no object are left out. */
+struct tri_go_dump *tri_go_dump_read(struct tri_input *source, GError **error);
 
 void tri_go_dump_free(struct tri_go_dump *dump);
 

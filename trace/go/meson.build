@@ -2,10 +2,8 @@
 go_files_dep = declare_dependency(
   link_with: static_library(
     'tricolor-go-files',
-    files('heapdump.c', 'heapgraph.c', 'input.c'),
-    include_directories: root_include,
-    dependencies: glib,
+    files('bytes.c', 'heapdump.c', 'heapgraph.c'),
+    dependencies: trace_dep,
   ),
-  include_directories: root_include,
-  dependencies: glib,
+  dependencies: trace_dep,
 )
