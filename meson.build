@@ -37,6 +37,8 @@ build_window = get_option('window').allowed()
 
 subdir('trace')
 subdir('trace/go')
+subdir('trace/analysis')
+subdir('trace/check')
 subdir('core')
 subdir('lessons')
 subdir('samples')

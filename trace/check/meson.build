@@ -1,0 +1,26 @@
+check_dep = declare_dependency(
+  link_with: static_library(
+    'tricolor-check',
+    files(
+      'accounting.c',
+      'check.c',
+      'clean_start.c',
+      'colors_advance.c',
+      'completeness.c',
+      'exclusion.c',
+      'finalize_once.c',
+      'invariant.c',
+      'no_lost_work.c',
+      'nothing_skipped.c',
+      'phase_order.c',
+      'queue_order.c',
+      'safety.c',
+      'strong_invariant.c',
+      'sweep_once.c',
+      'termination_protocol.c',
+      'weak_invariant.c',
+    ),
+    dependencies: analysis_dep,
+  ),
+  dependencies: analysis_dep,
+)
