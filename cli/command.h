@@ -21,6 +21,10 @@ struct cli_command {
 };
 
 extern const struct cli_command cli_view_command;
+extern const struct cli_command cli_run_command;
+extern const struct cli_command cli_stats_command;
+extern const struct cli_command cli_check_command;
+extern const struct cli_command cli_print_command;
 
 /* Parses `args` by `entries` and `group`, either of which may be NULL; takes over `group`.
  * Returns the operands, or NULL after a message if the options are wrong or the operands number

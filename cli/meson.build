@@ -1,8 +1,23 @@
-cli_deps = [core_dep, glib, jansson]
+cli_deps = [core_dep, check_dep, reenact_dep, sample_catalog_dep, glib, jansson]
 
 cli_shared = static_library(
   'tricolor-cli',
-  files('command.c', 'output.c', 'programs.c', 'settings.c'),
+  files(
+    'check.c',
+    'command.c',
+    'estimates.c',
+    'output.c',
+    'pacer_model.c',
+    'print.c',
+    'program.c',
+    'relay.c',
+    'run.c',
+    'settings.c',
+    'sheet.c',
+    'stats.c',
+    'subject.c',
+    'window.c',
+  ),
   dependencies: cli_deps,
 )
 

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "cli/programs.h"
+#include "cli/window.h"
 
 static int view(const struct cli_command *command, char **args)
 {

@@ -1,4 +1,4 @@
-/* cli/programs.h: where the programs that come with `tricolor` lie. */
+/* cli/window.h: where the window's program lies. */
 #pragma once
 
 #include <glib.h>

@@ -1,0 +1,7 @@
+/* cli/estimates.h: the part of `tricolor stats` about the designs that Go abandoned. */
+#pragma once
+
+#include "cli/sheet.h"
+#include "trace/analysis/figures.h"
+
+void cli_show_estimates(struct cli_sheet sheet, const struct tri_figures *figures);

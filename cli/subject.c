@@ -1,0 +1,151 @@
+/* cli/subject.c: open a file by its content, and run scenarios and heap dumps in this process. */
+#include "cli/subject.h"
+
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "cli/settings.h"
+#include "samples/reenact.h"
+
+bool cli_is_shipped_scenario(const char *name)
+{
+    g_auto(GStrv) shipped = tri_scenario_list_shipped();
+    return g_strv_contains((const char *const *)shipped, name);
+}
+
+static bool read_scenario(struct cli_subject *subject, struct tri_input *input, GError **error)
+{
+    g_autoptr(GError) broken = NULL;
+    g_autoptr(GBytes) bytes = tri_input_bytes(input, NULL, &broken);
+    if (broken) {
+        g_propagate_error(error, g_steal_pointer(&broken));
+        return false;
+    }
+    subject->scenario = tri_scenario_parse(subject->name, g_bytes_get_data(bytes, NULL),
+                                           g_bytes_get_size(bytes), error);
+    return subject->scenario;
+}
+
+static bool read_input(struct cli_subject *subject, struct tri_input *input, GError **error)
+{
+    enum tri_format format = tri_input_format(input);
+    switch (format) {
+    case TRI_FORMAT_TRICOLOR:
+        subject->recording = tri_input_ref(input);
+        return true;
+    case TRI_FORMAT_SCENARIO:
+        return read_scenario(subject, input, error);
+    case TRI_FORMAT_GO_HEAPDUMP:
+        subject->dump = tri_go_dump_read(input, error);
+        return subject->dump;
+    default:
+        g_set_error(error, TRI_READ_ERROR, TRI_READ_UNKNOWN,
+                    "%s: this is a %s, which Tricolor cannot read yet; it reads its own "
+                    "recordings, scenarios and Go heap dumps",
+                    subject->name,
+                    format == TRI_FORMAT_GO_TRACE ? "Go execution trace" : "gctrace log");
+        return false;
+    }
+}
+
+struct cli_subject *cli_subject_open(const char *path, GError **error)
+{
+    g_autoptr(CliSubject) subject = g_new0(struct cli_subject, 1);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) && cli_is_shipped_scenario(path)) {
+        subject->name = g_strdup(path);
+        subject->scenario = tri_scenario_load(path, error);
+        return subject->scenario ? g_steal_pointer(&subject) : NULL;
+    }
+    g_autoptr(TriInput) input = tri_input_open(path, NULL, error);
+    if (!input)
+        return NULL;
+    subject->name = g_strdup(tri_input_name(input));
+    return read_input(subject, input, error) ? g_steal_pointer(&subject) : NULL;
+}
+
+void cli_subject_free(struct cli_subject *subject)
+{
+    g_clear_pointer(&subject->recording, tri_input_unref);
+    g_clear_pointer(&subject->scenario, tri_scenario_free);
+    g_clear_pointer(&subject->dump, tri_go_dump_free);
+    g_free(subject->name);
+    g_free(subject);
+}
+
+static void say_each(void *message, G_GNUC_UNUSED void *data)
+{
+    cli_say("%s", (const char *)message);
+}
+
+static int run_scenario(const struct tri_scenario *scenario, const struct tri_settings *settings,
+                        struct tri_stats *stats)
+{
+    for (const char *const *warning = tri_scenario_warnings(scenario); *warning; warning++)
+        cli_say("%s", *warning);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TriOutcome) outcome = tri_scenario_run(scenario, settings, &error);
+    if (!outcome)
+        return cli_fail(error);
+    g_ptr_array_foreach(outcome->remarks, say_each, NULL);
+    g_ptr_array_foreach(outcome->failures, say_each, NULL);
+    *stats = outcome->stats;
+    return outcome->failures->len ? CLI_FAULT : CLI_OK;
+}
+
+int cli_subject_run(const struct cli_subject *subject, const GPtrArray *chosen, int trace_fd,
+                    struct tri_stats *stats)
+{
+    g_autofree char *title = g_path_get_basename(subject->name);
+    struct tri_settings settings;
+    if (subject->scenario) {
+        tri_scenario_settings(subject->scenario, &settings);
+    } else {
+        tri_settings_init(&settings);
+        settings.detail = TRI_DETAIL_GRAPH;
+        settings.title = title;
+    }
+    /* A variable left over from other work would silently win over the file and the options. */
+    settings.ignore_environment = true;
+    settings.trace_fd = trace_fd;
+
+    g_autoptr(GError) error = NULL;
+    if (!cli_settings_apply(chosen, &settings, &error))
+        return cli_fail(error);
+    if (subject->scenario)
+        return run_scenario(subject->scenario, &settings, stats);
+    return tri_reenact(subject->dump, &settings, stats, &error) ? CLI_OK : cli_fail(error);
+}
+
+struct tri_input *cli_subject_recording(const struct cli_subject *subject)
+{
+    if (subject->recording)
+        return tri_input_ref(subject->recording);
+    g_autoptr(GError) error = NULL;
+    int fd = tri_spool_new(&error);
+    if (fd < 0) {
+        cli_fail(error);
+        return NULL;
+    }
+    /* Stepped, so that a step's number means the same from one command to the next. */
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    if (subject->dump)
+        g_ptr_array_add(chosen, (char *)"seed=1");
+    struct tri_stats stats;
+    if (cli_subject_run(subject, chosen, fd, &stats) == CLI_BAD_INPUT) {
+        close(fd);
+        return NULL;
+    }
+    struct tri_input *recording = tri_input_open_fd(fd, subject->name, NULL, &error);
+    if (!recording)
+        cli_fail(error);
+    return recording;
+}
+
+struct tri_input *cli_open_recording(const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(CliSubject) subject = cli_subject_open(path, &error);
+    if (!subject)
+        cli_fail(error);
+    return subject ? cli_subject_recording(subject) : NULL;
+}
