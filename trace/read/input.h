@@ -45,6 +45,9 @@ enum tri_format tri_input_format(const struct tri_input *input);
 const char *tri_format_word(enum tri_format format); /* such as "go-heapdump" */
 bool tri_input_is_pipe(const struct tri_input *input);
 
+/* Lets go of a pipe, so that its writer is not left waiting. What has arrived stays readable. */
+void tri_input_hang_up(struct tri_input *input);
+
 /* How much of the source lies before `offset`, from 0 to 1; negative for a pipe. */
 double tri_input_fraction(struct tri_input *input, uint64_t offset);
 

@@ -16,6 +16,9 @@ struct tri_place {
 
 /* Fails if the input is not a .tri of this version. */
 struct tri_reader *tri_reader_new(struct tri_input *input, GCancellable *cancel, GError **error);
+
+/* Another reader of an input that tri_reader_new() has accepted. */
+struct tri_reader *tri_reader_reopen(struct tri_input *input, GCancellable *cancel);
 void tri_reader_free(struct tri_reader *reader);
 
 /* The next event, batches still folded, valid until the next call. NULL at the end mark, at the
@@ -28,8 +31,10 @@ const GError *tri_reader_problem(const struct tri_reader *reader);
 /* Ends the reading here as TRI_READ_TOO_BIG, for a consumer with a limit of its own. */
 void tri_reader_refuse(struct tri_reader *reader, const char *cause);
 
-/* The place of the event that comes next; `event` is 0 between two chunks. */
+/* The place of the event that comes next. */
 struct tri_place tri_reader_place(const struct tri_reader *reader);
+struct tri_place tri_reader_last_place(const struct tri_reader *reader); /* of the last given */
+bool tri_reader_between_chunks(const struct tri_reader *reader);
 void tri_reader_seek(struct tri_reader *reader, struct tri_place place);
 
 /* Nothing at or past this place is read, so a reader that stays behind another never waits. */

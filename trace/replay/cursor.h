@@ -24,6 +24,9 @@ uint64_t tri_cursor_seek(struct tri_cursor *cursor, uint64_t step);
 bool tri_cursor_forward(struct tri_cursor *cursor);
 bool tri_cursor_back(struct tri_cursor *cursor);
 
+/* The step of the last snapshot at or before `step`: the cheap places to start a replay from. */
+uint64_t tri_cursor_landmark(const struct tri_cursor *cursor, uint64_t step);
+
 /* Asked first about a whole batch and then, if it agrees, about each of its steps. */
 typedef bool tri_sieve(const struct tri_state *before, const struct tri_event *event, void *data);
 

@@ -29,7 +29,7 @@ GArray *tri_links_to(const struct tri_state *state, uint64_t object, unsigned mo
 struct tri_reach *tri_reach_new(const struct tri_state *state);
 void tri_reach_free(struct tri_reach *reach);
 
-/* Whether it holds for this state too, as no pointer or root has changed. Takes constant time. */
+/* Whether it holds for another state of the same recording too. Takes constant time. */
 bool tri_reach_is_current(const struct tri_reach *reach, const struct tri_state *state);
 
 bool tri_reach_has(const struct tri_reach *reach, uint64_t object);

@@ -30,7 +30,7 @@ void tri_recording_unref(struct tri_recording *recording); /* the last one cance
 void tri_recording_index(struct tri_recording *recording);
 void tri_recording_index_in_background(struct tri_recording *recording);
 
-/* Stops indexing. What was indexed stays usable. */
+/* Stops indexing, and hangs up a pipe. What was indexed stays usable. */
 void tri_recording_cancel(struct tri_recording *recording);
 
 struct tri_progress tri_recording_progress(struct tri_recording *recording);

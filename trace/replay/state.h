@@ -153,6 +153,7 @@ struct tri_g_state {
     bool has_run; /* if so, and it is not running, `stop` says why */
     enum tri_stop stop;
     enum tri_node node;
+    int node_p;    /* the P on which it came to that node */
     uint32_t line; /* of source, from 1; 0 if unknown */
     uint32_t stack_slots;
     uint64_t registers[TRI_REGISTER_COUNT];
@@ -251,9 +252,10 @@ struct tri_state {
     enum tri_trigger trigger;
     enum tri_phase phase;
     bool finds_leaks, blacken_enabled, weak_gate_closed;
-    bool sweeping; /* from the end of marking until every span is swept */
-    bool pausing;  /* from the request to the end */
-    bool stopped;  /* every P has complied */
+    bool sweeping;        /* from the end of marking until every span is swept */
+    bool pausing;         /* from the request to the end */
+    bool stopped;         /* every P has complied */
+    bool marked_in_pause; /* marking began within this pause */
     enum tri_pause pause;
     int pause_p;
     uint64_t pause_began;
@@ -272,6 +274,7 @@ struct tri_state {
     uint64_t span_scans, span_scan_objects; /* by Green Tea in this cycle */
     uint64_t span_scan_sizes[TRI_SLOT_BITS +
                              1]; /* [i]: those that found 2^i objects, up to twice that */
+    uint64_t stack_version;      /* counts changes to what any G holds */
     uint64_t g_count, global_count, source_lines;
     uint64_t faults, fault_object; /* checkmark's finds and uses after free; the latest victim */
 };
@@ -355,7 +358,15 @@ static inline bool tri_span_bit(const struct tri_span_state *span, enum tri_bitm
     return span && slot < span->slots && span->bits[slot / 64][bitmap] >> slot % 64 & 1;
 }
 
-/* The slots from 64 x word that have this colour. Marks stay until their span is swept. */
+/* The slots from 64 x word that the span has. */
+static inline uint64_t tri_span_slot_bits(const struct tri_span_state *span, unsigned word)
+{
+    if (!span || word >= (span->slots + 63) / 64)
+        return 0;
+    return word < span->slots / 64 ? UINT64_MAX : (UINT64_C(1) << span->slots % 64) - 1;
+}
+
+/* Those of them that have this colour. Marks stay until their span is swept. */
 uint64_t tri_span_color_bits(const struct tri_span_state *span, unsigned word,
                              enum tri_color color);
 enum tri_color tri_span_color(const struct tri_span_state *span, unsigned slot);

@@ -29,3 +29,7 @@ uint64_t tri_object_by_label(const struct tri_state *state, const char *label);
 const char *tri_color_name(enum tri_color color);
 const char *tri_stage_name(enum tri_stage stage);
 const char *tri_activity_name(enum tri_activity activity);
+
+/* vsnprintf() that never cuts a character in two. */
+G_GNUC_PRINTF(3, 0)
+void tri_format_text(char *text, size_t size, const char *format, va_list arguments);

@@ -1,0 +1,303 @@
+/* trace/read/input.c: open a file or a pipe, gzipped or not, and tell what it holds. */
+#include "trace/read/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "trace/format/chunk.h"
+#include "trace/read/spool.h"
+
+enum {
+    MAGIC_BYTES = 16,
+    TEXT_BLOCK_BYTES = 1 << 16,
+    TEXT_OVERLAP_BYTES = 64,   /* more than the start of a gctrace line */
+    MAX_TEXT_SEARCH = 1 << 28, /* a log's first gctrace line, and all of a UTF-16 text */
+};
+
+struct tri_input {
+    char *name;
+    enum tri_format format;
+    bool is_pipe, is_stdin;
+    int source;
+    struct tri_spool *spool; /* NULL if the source is a plain file */
+};
+
+G_DEFINE_QUARK(tri_read_error, tri_read_error)
+
+static bool refuse(const char *name, enum tri_read_error code, const char *cause, GError **error)
+{
+    g_set_error(error, TRI_READ_ERROR, code, "%s: %s", name, cause);
+    return false;
+}
+
+static int content_fd(const struct tri_input *input)
+{
+    return input->spool ? tri_spool_fd(input->spool) : input->source;
+}
+
+size_t tri_input_read(struct tri_input *input, uint64_t offset, void *buffer, size_t size,
+                      GCancellable *cancel, GError **error)
+{
+    if (g_cancellable_set_error_if_cancelled(cancel, error))
+        return 0;
+    if (input->spool && !tri_spool_fill(input->spool, offset + size, cancel, error))
+        error = NULL;
+    size_t done = 0;
+    while (done < size) {
+        ssize_t got = TEMP_FAILURE_RETRY(
+            pread(content_fd(input), (char *)buffer + done, size - done, (off_t)(offset + done)));
+        if (got < 0)
+            refuse(input->name, TRI_READ_FAILED, g_strerror(errno), error);
+        if (got <= 0)
+            break;
+        done += (size_t)got;
+    }
+    return done;
+}
+
+static GBytes *map_content(struct tri_input *input, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GMappedFile) map = g_mapped_file_new_from_fd(content_fd(input), FALSE, &failure);
+    if (map)
+        return g_mapped_file_get_bytes(map);
+    refuse(input->name, TRI_READ_FAILED, failure->message, error);
+    return NULL;
+}
+
+GBytes *tri_input_bytes(struct tri_input *input, GCancellable *cancel, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    if (!input->spool || tri_spool_fill(input->spool, UINT64_MAX, cancel, &failure))
+        return map_content(input, error);
+    bool usable = failure->domain == TRI_READ_ERROR && failure->code != TRI_READ_FAILED;
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return usable ? map_content(input, NULL) : NULL;
+}
+
+bool tri_input_save(struct tri_input *input, const char *path, GCancellable *cancel, GError **error)
+{
+    if (input->spool && !input->is_pipe) /* broken gzip is saved as far as it goes */
+        tri_spool_fill(input->spool, UINT64_MAX, cancel, NULL);
+    if (g_cancellable_set_error_if_cancelled(cancel, error))
+        return false;
+    g_autoptr(GBytes) bytes = map_content(input, error);
+    return bytes && g_file_set_contents(path, g_bytes_get_data(bytes, NULL),
+                                        (gssize)g_bytes_get_size(bytes), error);
+}
+
+/* ---- Recognising the content ---- */
+
+/* Some shells redirect output as UTF-16. The input becomes the same text in UTF-8. */
+static bool convert_utf16(struct tri_input *input, GCancellable *cancel, GError **error)
+{
+    char byte;
+    if (tri_input_read(input, MAX_TEXT_SEARCH, &byte, 1, cancel, NULL))
+        return refuse(input->name, TRI_READ_TOO_BIG,
+                      _("UTF-16 text is read only up to 256 MiB; convert it to UTF-8"), error);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GBytes) bytes = tri_input_bytes(input, cancel, &failure);
+    if (failure) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return false;
+    }
+    gsize size;
+    g_autofree char *text =
+        g_convert(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes), "UTF-8", "UTF-16",
+                  NULL, &size, NULL);
+    if (!text)
+        return refuse(input->name, TRI_READ_UNKNOWN, _("it begins as UTF-16 text, but is not"),
+                      error);
+    int fd = tri_spool_new(error);
+    if (fd < 0)
+        return false;
+    g_clear_pointer(&input->spool, tri_spool_free);
+    close(input->source);
+    input->source = fd;
+    input->is_pipe = false;
+    return tri_write_all(fd, text, size) ||
+           refuse(input->name, TRI_READ_FAILED, g_strerror(errno), error);
+}
+
+static bool matches(const char *pattern, const char *bytes, size_t size)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    return g_regex_match_full(regex, bytes, (gssize)size, 0, 0, NULL, NULL);
+}
+
+/* A log's gctrace lines may begin far in, behind the program's own output. */
+static bool recognise_text(struct tri_input *input, GCancellable *cancel, GError **error)
+{
+    g_autofree char *block = g_malloc(TEXT_BLOCK_BYTES);
+    size_t size = TEXT_BLOCK_BYTES;
+    for (uint64_t offset = 0; size == TEXT_BLOCK_BYTES && offset < MAX_TEXT_SEARCH;
+         offset += TEXT_BLOCK_BYTES - TEXT_OVERLAP_BYTES) {
+        size = tri_input_read(input, offset, block, TEXT_BLOCK_BYTES, cancel, NULL);
+        if (matches("gc [0-9]+ @[0-9]+\\.[0-9]+s", block, size)) {
+            input->format = TRI_FORMAT_GCTRACE;
+            return true;
+        }
+        if (memchr(block, '\0', size))
+            return refuse(input->name, TRI_READ_UNKNOWN,
+                          _("not a Tricolor recording, a scenario, or a Go heap dump, execution "
+                            "trace or gctrace log"),
+                          error);
+    }
+    input->format = TRI_FORMAT_SCENARIO;
+    return !g_cancellable_set_error_if_cancelled(cancel, error);
+}
+
+static bool recognise(struct tri_input *input, GCancellable *cancel, GError **error)
+{
+    /* Half the magic is enough: the reader says more about a file whose line ends were changed. */
+    enum { SURE_BYTES = TRI_FILE_MAGIC_BYTES / 2 };
+    char start[MAGIC_BYTES];
+    g_autoptr(GError) failure = NULL;
+    size_t size = tri_input_read(input, 0, start, SURE_BYTES, cancel, &failure);
+    if (failure) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return false;
+    }
+    if (size == 0)
+        return refuse(input->name, TRI_READ_UNKNOWN, _("it is empty"), error);
+    if (size == SURE_BYTES && memcmp(start, TRI_FILE_MAGIC, SURE_BYTES) == 0) {
+        input->format = TRI_FORMAT_TRICOLOR;
+        return true;
+    }
+    size = tri_input_read(input, 0, start, sizeof start, cancel, NULL);
+    if (matches("^go1\\.[0-9] heap dump", start, size))
+        input->format = TRI_FORMAT_GO_HEAPDUMP;
+    else if (matches("^go [0-9]\\.[0-9]+ trace", start, size))
+        input->format = TRI_FORMAT_GO_TRACE;
+    else if (matches("^(\\xff\\xfe|\\xfe\\xff)", start, size))
+        return convert_utf16(input, cancel, error) && recognise_text(input, cancel, error);
+    else
+        return recognise_text(input, cancel, error);
+    return true;
+}
+
+/* ---- Opening and closing ---- */
+
+static bool spool_if_needed(struct tri_input *input, GError **error)
+{
+    struct stat status;
+    if (fstat(input->source, &status))
+        return refuse(input->name, TRI_READ_FAILED, g_strerror(errno), error);
+    if (S_ISDIR(status.st_mode))
+        return refuse(input->name, TRI_READ_FAILED, g_strerror(EISDIR), error);
+    input->is_pipe = !S_ISREG(status.st_mode);
+    if (!input->is_pipe) {
+        uint8_t start[2];
+        if (!tri_is_gzip(start, tri_input_read(input, 0, start, sizeof start, NULL, NULL)))
+            return true;
+        lseek(input->source, 0, SEEK_SET);
+    }
+    input->spool = tri_spool_open(input->source, input->name, error);
+    return input->spool;
+}
+
+/* A name goes to terminals, so it must not carry control characters. */
+static char *showable_name(const char *name)
+{
+    char *shown = g_filename_display_name(name);
+    for (char *at = shown; *at; at++)
+        if (g_ascii_iscntrl(*at))
+            *at = '?';
+    return shown;
+}
+
+struct tri_input *tri_input_open_fd(int fd, const char *name, GCancellable *cancel, GError **error)
+{
+    g_autoptr(TriInput) input = g_atomic_rc_box_new0(struct tri_input);
+    input->name = showable_name(name);
+    input->source = fd;
+    if (!spool_if_needed(input, error) || !recognise(input, cancel, error))
+        return NULL;
+    return g_steal_pointer(&input);
+}
+
+struct tri_input *tri_input_open(const char *path, GCancellable *cancel, GError **error)
+{
+    bool is_stdin = g_str_equal(path, "-");
+    const char *name = is_stdin ? _("standard input") : path;
+    /* Without O_NONBLOCK, opening a FIFO would wait for its writer beyond the reach of `cancel`. */
+    int fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                      : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd >= 0) {
+        struct tri_input *input = tri_input_open_fd(fd, name, cancel, error);
+        if (input)
+            input->is_stdin = is_stdin;
+        return input;
+    }
+    const char *cause = g_strerror(errno);
+    g_autofree char *shown = showable_name(name);
+    refuse(shown, TRI_READ_FAILED, cause, error);
+    return NULL;
+}
+
+struct tri_input *tri_input_ref(struct tri_input *input)
+{
+    return g_atomic_rc_box_acquire(input);
+}
+
+static void close_input(void *data)
+{
+    struct tri_input *input = data;
+    g_clear_pointer(&input->spool, tri_spool_free);
+    close(input->source);
+    g_free(input->name);
+}
+
+void tri_input_unref(struct tri_input *input)
+{
+    g_atomic_rc_box_release_full(input, close_input);
+}
+
+const char *tri_input_name(const struct tri_input *input)
+{
+    return input->name;
+}
+
+enum tri_format tri_input_format(const struct tri_input *input)
+{
+    return input->format;
+}
+
+const char *tri_format_word(enum tri_format format)
+{
+    static const char *const words[] = {
+        [TRI_FORMAT_TRICOLOR] = "tricolor", [TRI_FORMAT_GO_HEAPDUMP] = "go-heapdump",
+        [TRI_FORMAT_GO_TRACE] = "go-trace", [TRI_FORMAT_GCTRACE] = "gctrace",
+        [TRI_FORMAT_SCENARIO] = "scenario",
+    };
+    return words[format];
+}
+
+bool tri_input_is_pipe(const struct tri_input *input)
+{
+    return input->is_pipe;
+}
+
+/* The descriptor stays valid for other threads, who now read the end from it. */
+void tri_input_hang_up(struct tri_input *input)
+{
+    int nothing = input->is_pipe ? open("/dev/null", O_RDONLY | O_CLOEXEC) : -1;
+    if (nothing < 0)
+        return;
+    if (input->is_stdin)
+        dup2(nothing, STDIN_FILENO);
+    dup3(nothing, input->source, O_CLOEXEC);
+    close(nothing);
+}
+
+double tri_input_fraction(struct tri_input *input, uint64_t offset)
+{
+    struct stat status;
+    if (input->is_pipe || fstat(input->source, &status) || status.st_size == 0)
+        return -1;
+    uint64_t done = input->spool ? tri_spool_consumed(input->spool) : offset;
+    return MIN(1.0, (double)done / (double)status.st_size);
+}

@@ -1,0 +1,121 @@
+/* trace/replay/player.c: apply a reader's events to a state, whole or a step at a time. */
+#include <glib/gi18n.h>
+
+#include "trace/replay/block.h"
+#include "trace/replay/playback.h"
+
+struct tri_player *tri_player_new(struct tri_input *input, GCancellable *cancel, GError **error)
+{
+    struct tri_reader *reader = tri_reader_new(input, cancel, error);
+    return reader ? tri_player_of(reader) : NULL;
+}
+
+struct tri_player *tri_player_of(struct tri_reader *reader)
+{
+    struct tri_player *player = g_new0(struct tri_player, 1);
+    player->reader = reader;
+    player->balance_at_start = tri_block_balance();
+    player->state = tri_state_new();
+    return player;
+}
+
+void tri_player_free(struct tri_player *player)
+{
+    tri_state_unref(player->state);
+    tri_reader_free(player->reader);
+    g_free(player);
+}
+
+const struct tri_state *tri_player_state(const struct tri_player *player)
+{
+    return player->state;
+}
+
+const GError *tri_player_problem(const struct tri_player *player)
+{
+    return tri_reader_problem(player->reader);
+}
+
+int64_t tri_player_memory(const struct tri_player *player)
+{
+    return tri_block_balance() - player->balance_at_start;
+}
+
+void tri_player_check_memory(struct tri_player *player)
+{
+    if (tri_player_memory(player) <= (int64_t)TRI_MAX_STATE_GIB << 30)
+        return;
+    g_autofree char *cause =
+        g_strdup_printf(_("replaying it takes more than %d GiB of memory"), TRI_MAX_STATE_GIB);
+    tri_reader_refuse(player->reader, cause);
+}
+
+static void keep_only(struct tri_player *player, uint64_t bits)
+{
+    if (player->next != &player->rest)
+        player->rest = *player->next;
+    player->rest.field[1] = bits;
+    player->next = &player->rest;
+}
+
+const struct tri_event *tri_player_first_step(struct tri_player *player)
+{
+    const struct tri_event *next = player->next;
+    if (!tri_is_batch(next) || next->field[1] == 1 || tri_steps_of(next) == 0)
+        return next;
+    player->single = *next;
+    player->single.field[0] += (unsigned)__builtin_ctzll(next->field[1]);
+    player->single.field[1] = 1;
+    return &player->single;
+}
+
+void tri_player_apply_steps(struct tri_player *player, uint64_t most)
+{
+    if (tri_steps_of(player->next) <= most) {
+        tri_player_apply(player);
+        return;
+    }
+    uint64_t bits = player->next->field[1], now = tri_lowest_bits(bits, most);
+    keep_only(player, now);
+    tri_state_apply(&player->state, player->next);
+    keep_only(player, bits ^ now);
+}
+
+static const struct tri_event *advance(struct tri_player *player, uint64_t steps)
+{
+    if (player->next)
+        tri_player_apply_steps(player, player->steps_owed);
+    player->steps_owed = steps;
+    tri_player_check_memory(player);
+    return tri_player_peek(player);
+}
+
+const struct tri_event *tri_player_next(struct tri_player *player)
+{
+    return advance(player, 1) ? tri_player_first_step(player) : NULL;
+}
+
+const struct tri_event *tri_player_next_batch(struct tri_player *player)
+{
+    return advance(player, UINT64_MAX);
+}
+
+struct tri_bookmark tri_player_bookmark(const struct tri_player *player)
+{
+    return (struct tri_bookmark){
+        .state = tri_state_ref(player->state),
+        .place = (player->next ? tri_reader_last_place : tri_reader_place)(player->reader),
+        .bits_left = player->next == &player->rest ? player->rest.field[1] : 0,
+    };
+}
+
+void tri_player_resume(struct tri_player *player, const struct tri_bookmark *bookmark)
+{
+    struct tri_state *state = tri_block_ref(bookmark->state); /* shared, so copied when changed */
+    tri_state_unref(player->state);
+    player->state = state;
+    player->next = NULL;
+    tri_reader_seek(player->reader, bookmark->place);
+    if (bookmark->bits_left && tri_player_peek(player) && tri_is_batch(player->next))
+        keep_only(player, player->next->field[1] & bookmark->bits_left);
+}

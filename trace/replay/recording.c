@@ -1,0 +1,243 @@
+/* trace/replay/recording.c: index a .tri: play it once, keeping snapshots and a summary.
+ *
+ * A seek replays from the last snapshot, so snapshots are spaced by the work of replaying. When
+ * they outgrow their budget every other one is dropped and the spacing doubles: memory follows
+ * the size of the heap, and only a very long recording of a large one seeks more slowly. */
+#include <glib/gi18n.h>
+
+#include "trace/replay/block.h"
+#include "trace/replay/index.h"
+
+enum {
+    SNAPSHOT_BUDGET_BYTES = 300 << 20,
+    FIRST_SPACING = 1 << 16, /* events, which is one full chunk */
+    FEWEST_SNAPSHOTS = 4,
+    MOST_SNAPSHOTS = 512,
+    WATCH_INTERVAL_US = 50000,
+};
+
+static void clear_bookmark(void *bookmark)
+{
+    tri_state_unref(((struct tri_bookmark *)bookmark)->state);
+}
+
+struct tri_recording *tri_recording_new(struct tri_input *input, GError **error)
+{
+    g_autoptr(GCancellable) cancel = g_cancellable_new();
+    struct tri_player *indexer = tri_player_new(input, cancel, error);
+    if (!indexer)
+        return NULL;
+    struct tri_recording *recording = g_atomic_rc_box_new0(struct tri_recording);
+    recording->input = tri_input_ref(input);
+    recording->cancel = g_steal_pointer(&cancel);
+    recording->indexer = indexer;
+    recording->snapshot_spacing = FIRST_SPACING;
+    g_mutex_init(&recording->lock);
+    recording->progress.procs = 1;
+    recording->progress.fraction = tri_input_is_pipe(input) ? -1 : 0;
+    recording->snapshots = g_array_new(FALSE, FALSE, sizeof(struct tri_bookmark));
+    struct tri_bookmark start = tri_player_bookmark(indexer);
+    g_array_append_val(recording->snapshots, start);
+    recording->indexed = start.place;
+    tri_summary_init(&recording->summary);
+    return recording;
+}
+
+struct tri_recording *tri_recording_load(const char *path, GError **error)
+{
+    g_autoptr(TriInput) input = tri_input_open(path, NULL, error);
+    struct tri_recording *recording = input ? tri_recording_new(input, error) : NULL;
+    if (recording)
+        tri_recording_index(recording);
+    return recording;
+}
+
+struct tri_recording *tri_recording_ref(struct tri_recording *recording)
+{
+    return g_atomic_rc_box_acquire(recording);
+}
+
+static void close_recording(void *data)
+{
+    struct tri_recording *recording = data;
+    tri_recording_cancel(recording);
+    if (recording->thread)
+        g_thread_join(recording->thread);
+    g_clear_pointer(&recording->indexer, tri_player_free);
+    g_array_set_clear_func(recording->snapshots, clear_bookmark);
+    g_array_unref(recording->snapshots);
+    tri_summary_clear(&recording->summary);
+    g_clear_error(&recording->problem);
+    g_mutex_clear(&recording->lock);
+    g_object_unref(recording->cancel);
+    tri_input_unref(recording->input);
+}
+
+void tri_recording_unref(struct tri_recording *recording)
+{
+    g_atomic_rc_box_release_full(recording, close_recording);
+}
+
+/* ---- Indexing ---- */
+
+/* States are freed outside the lock, as that takes a while on a large heap. */
+static void thin_snapshots(struct tri_recording *recording)
+{
+    GArray *old = recording->snapshots;
+    GArray *kept = g_array_new(FALSE, FALSE, sizeof(struct tri_bookmark));
+    for (guint i = 0; i < old->len; i += 2)
+        g_array_append_val(kept, g_array_index(old, struct tri_bookmark, i));
+    g_mutex_lock(&recording->lock);
+    recording->snapshots = kept;
+    g_mutex_unlock(&recording->lock);
+    for (guint i = 1; i < old->len; i += 2)
+        clear_bookmark(&g_array_index(old, struct tri_bookmark, i));
+    g_array_unref(old);
+    recording->snapshot_spacing *= 2;
+}
+
+static void take_snapshot(struct tri_recording *recording)
+{
+    struct tri_bookmark snapshot = tri_player_bookmark(recording->indexer);
+    g_mutex_lock(&recording->lock);
+    g_array_append_val(recording->snapshots, snapshot);
+    g_mutex_unlock(&recording->lock);
+    guint count = recording->snapshots->len;
+    if (count > MOST_SNAPSHOTS ||
+        (count > FEWEST_SNAPSHOTS && tri_player_memory(recording->indexer) > SNAPSHOT_BUDGET_BYTES))
+        thin_snapshots(recording);
+}
+
+static void publish(struct tri_recording *recording, bool done)
+{
+    const struct tri_player *indexer = recording->indexer;
+    const GError *problem = done ? tri_player_problem(indexer) : NULL;
+    struct tri_place place = tri_reader_place(indexer->reader);
+    bool cancelled = g_error_matches(problem, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+    double fraction = done && !cancelled ? 1 : tri_input_fraction(recording->input, place.offset);
+
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&recording->lock);
+    recording->indexed = place;
+    recording->progress = (struct tri_progress){
+        .steps = indexer->state->step,
+        .time = indexer->state->time,
+        .ready_step = recording->summary.ready_step,
+        .procs = indexer->state->procs,
+        .fraction = fraction,
+        .done = done,
+    };
+    g_clear_error(&recording->problem);
+    if (problem && !cancelled)
+        recording->problem = g_error_copy(problem);
+}
+
+/* Returns the events applied, which are 0 only at the end. */
+static uint64_t index_chunk(struct tri_recording *recording)
+{
+    struct tri_player *indexer = recording->indexer;
+    uint64_t events = 0;
+    for (const struct tri_event *event; (event = tri_player_peek(indexer));) {
+        tri_player_apply(indexer);
+        events++;
+        if (tri_summary_wants(&recording->summary, indexer->state, event)) {
+            g_mutex_lock(&recording->lock);
+            bool fits = tri_summary_add(&recording->summary, indexer->state, event);
+            g_mutex_unlock(&recording->lock);
+            if (!fits)
+                tri_reader_refuse(indexer->reader,
+                                  _("it has over two million cycles or eight million pauses"));
+        }
+        if (tri_reader_between_chunks(indexer->reader))
+            break;
+    }
+    tri_player_check_memory(indexer);
+    return events;
+}
+
+static bool may_grow(const struct tri_recording *recording)
+{
+    return !tri_input_is_pipe(recording->input) && !g_cancellable_is_cancelled(recording->cancel) &&
+           g_error_matches(tri_player_problem(recording->indexer), TRI_READ_ERROR,
+                           TRI_READ_TRUNCATED);
+}
+
+static void run_indexer(struct tri_recording *recording, bool watch)
+{
+    recording->indexer->balance_at_start = tri_block_balance(); /* this may be another thread */
+    for (uint64_t work = 0;;) {
+        uint64_t events = index_chunk(recording);
+        publish(recording, events == 0);
+        work += events;
+        if (work >= recording->snapshot_spacing) {
+            take_snapshot(recording);
+            work = 0;
+        }
+        if (events > 0)
+            continue;
+        if (!watch || !may_grow(recording))
+            break;
+        g_usleep(WATCH_INTERVAL_US);
+    }
+    if (tri_player_problem(recording->indexer))
+        tri_input_hang_up(recording->input);
+    g_clear_pointer(&recording->indexer, tri_player_free);
+}
+
+void tri_recording_index(struct tri_recording *recording)
+{
+    run_indexer(recording, false);
+}
+
+static void *index_and_watch(void *recording)
+{
+    run_indexer(recording, true);
+    return NULL;
+}
+
+void tri_recording_index_in_background(struct tri_recording *recording)
+{
+    recording->thread = g_thread_new("indexer", index_and_watch, recording);
+}
+
+void tri_recording_cancel(struct tri_recording *recording)
+{
+    g_cancellable_cancel(recording->cancel);
+}
+
+/* ---- What has been indexed ---- */
+
+struct tri_progress tri_recording_progress(struct tri_recording *recording)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&recording->lock);
+    return recording->progress;
+}
+
+GError *tri_recording_problem(struct tri_recording *recording)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&recording->lock);
+    return recording->problem ? g_error_copy(recording->problem) : NULL;
+}
+
+struct tri_input *tri_recording_input(const struct tri_recording *recording)
+{
+    return recording->input;
+}
+
+uint64_t tri_recording_extent(struct tri_recording *recording, struct tri_place *end)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&recording->lock);
+    *end = recording->indexed;
+    return recording->progress.steps;
+}
+
+struct tri_bookmark tri_recording_snapshot(struct tri_recording *recording, uint64_t step)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&recording->lock);
+    const struct tri_bookmark *snapshots =
+        &g_array_index(recording->snapshots, struct tri_bookmark, 0);
+    guint i = recording->snapshots->len - 1;
+    while (snapshots[i].state->step > step)
+        i--;
+    tri_state_ref(snapshots[i].state);
+    return snapshots[i];
+}

@@ -1,0 +1,86 @@
+/* trace/replay/table.h: a sparse array that states share: a radix tree of blocks.
+ *
+ * A table holds either blocks or numbers, by any 64-bit key. NULL is the empty table, and a key
+ * that was never set reads as NULL or 0. The tree is only as tall as its largest key needs, and a
+ * node's tag is the number of key bits below it. */
+#pragma once
+
+#include "trace/replay/block.h"
+
+enum { TRI_TABLE_BITS = 6, TRI_TABLE_FANOUT = 1 << TRI_TABLE_BITS };
+
+enum tri_table_kind { TRI_TABLE_OF_NUMBERS, TRI_TABLE_OF_BLOCKS };
+
+union tri_cell {
+    void *block;
+    uint64_t number;
+};
+
+struct tri_table {
+    union tri_cell cells[TRI_TABLE_FANOUT];
+};
+
+static inline bool tri_table_covers(const struct tri_table *table, uint64_t key)
+{
+    return table && key >> tri_block_header(table)->tag < TRI_TABLE_FANOUT;
+}
+
+static inline union tri_cell tri_table_get(const struct tri_table *node, uint64_t key)
+{
+    if (!tri_table_covers(node, key))
+        return (union tri_cell){0};
+    for (unsigned shift = tri_block_header(node)->tag;; shift -= TRI_TABLE_BITS) {
+        union tri_cell cell = node->cells[(key >> shift) % TRI_TABLE_FANOUT];
+        if (shift == 0 || !cell.block)
+            return cell;
+        node = cell.block;
+    }
+}
+
+union tri_cell *tri_table_make_cell(struct tri_table **table, enum tri_table_kind kind,
+                                    uint64_t key);
+
+/* The key's cell, ready for writing. A block in it may still be shared. */
+static inline union tri_cell *tri_table_cell(struct tri_table **table, enum tri_table_kind kind,
+                                             uint64_t key)
+{
+    struct tri_table *node = *table;
+    if (!tri_table_covers(node, key))
+        return tri_table_make_cell(table, kind, key);
+    for (unsigned shift = tri_block_header(node)->tag; node && !tri_block_is_shared(node);
+         shift -= TRI_TABLE_BITS) {
+        union tri_cell *cell = &node->cells[(key >> shift) % TRI_TABLE_FANOUT];
+        if (shift == 0)
+            return cell;
+        node = cell->block;
+    }
+    return tri_table_make_cell(table, kind, key);
+}
+
+/* The key's block, ready for writing; NULL if it has none. */
+static inline void *tri_table_edit(struct tri_table **table, uint64_t key)
+{
+    if (!tri_table_get(*table, key).block)
+        return NULL;
+    union tri_cell *cell = tri_table_cell(table, TRI_TABLE_OF_BLOCKS, key);
+    return cell->block = tri_block_own(cell->block);
+}
+
+void tri_table_put(struct tri_table **table, uint64_t key, void *block); /* takes the reference */
+void tri_table_set(struct tri_table **table, uint64_t key, uint64_t number);
+
+/* Empties the keys from `first` to `last`, and frees nodes left empty. */
+void tri_table_erase(struct tri_table **table, uint64_t first, uint64_t last);
+void tri_table_clear(struct tri_table **table);
+
+/* The first cell in use at or after *key, or at or before it; *key becomes its key. */
+union tri_cell tri_table_next(const struct tri_table *table, uint64_t *key);
+union tri_cell tri_table_previous(const struct tri_table *table, uint64_t *key);
+
+/* A table of numbers as a bitmap. Returns how many bits changed. */
+uint64_t tri_table_fill_bits(struct tri_table **table, uint64_t first, uint64_t count, bool on);
+
+static inline bool tri_table_bit(const struct tri_table *table, uint64_t bit)
+{
+    return tri_table_get(table, bit / 64).number >> bit % 64 & 1;
+}
