@@ -3,7 +3,7 @@ tape_dep = declare_dependency(
   dependencies: trace_dep,
 )
 
-foreach name : ['cursor']
+foreach name : ['cursor', 'story']
   test(
     name,
     executable('test-' + name, 'test-@0@.c'.format(name), dependencies: tape_dep),

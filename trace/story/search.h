@@ -30,6 +30,10 @@ const char *tri_topic_name(enum tri_topic topic);
 /* Whether the event, folded or not, has the object in one of its fields. */
 bool tri_event_mentions(const struct tri_event *event, uint64_t object);
 
+/* True of every step that changes the object's colour, and of a few others. */
+bool tri_event_may_color(const struct tri_state *before, const struct tri_event *event,
+                         uint64_t object);
+
 enum tri_match {
     TRI_MATCH_ANY,
     TRI_MATCH_ACTION,  /* the last step of a whole scan, flush, root job, sweep or store */
