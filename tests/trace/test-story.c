@@ -279,7 +279,7 @@ static void test_breakpoints_and_text(struct theft *theft, G_GNUC_UNUSED const v
 
 static void test_searches_agree_with_stepping(void)
 {
-    enum { MOST = 20000 };
+    enum { MOST = 40000 };
     g_autoptr(TriRecording) recording = noise_recording(200000);
     g_autoptr(TriCursor) cursor = tri_cursor_new(recording);
     struct tri_query query = {.match = TRI_MATCH_EVENT, .which = TRI_EV_FREE};
@@ -294,6 +294,7 @@ static void test_searches_agree_with_stepping(void)
         if (tri_cursor_step(cursor)->event.code == TRI_EV_FREE)
             g_assert_cmpuint(tri_cursor_step(cursor)->number, ==, forward[seen++]);
     g_assert_cmpuint(seen, >, 1000);
+    g_assert_cmpuint(count, <, MOST);
 }
 
 /* ---- Histories ---- */
