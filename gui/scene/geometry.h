@@ -55,6 +55,13 @@ static inline bool tri_encloses(struct tri_rect outer, struct tri_rect inner)
            tri_bottom(inner) <= tri_bottom(outer);
 }
 
+static inline struct tri_rect tri_intersection(struct tri_rect a, struct tri_rect b)
+{
+    double x = fmax(a.x, b.x), y = fmax(a.y, b.y);
+    return (struct tri_rect){x, y, fmin(tri_right(a), tri_right(b)) - x,
+                             fmin(tri_bottom(a), tri_bottom(b)) - y};
+}
+
 /* Each cut takes a strip off one side of `rect` and returns it. */
 static inline struct tri_rect tri_cut_top(struct tri_rect *rect, double height)
 {

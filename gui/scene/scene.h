@@ -42,7 +42,8 @@ struct tri_shot {
     const struct tri_step *step;
     double progress; /* from step->before at 0 to step->after at 1; run it down to step back */
     const struct tri_theme *theme;
-    double scale; /* of text and all else; see tri_frame_scale() */
+    double scale;   /* of text and all else; see tri_frame_scale() */
+    double density; /* device pixels to a unit of user space, for sharp text and maps; 0 is 1 */
     struct tri_thing selection;
     const uint64_t *bookmarks; /* steps */
     size_t bookmark_count;
@@ -114,9 +115,20 @@ struct tri_region tri_scene_pick(struct tri_scene *scene, enum tri_view view,
  * An array of struct tri_region, valid until the view is drawn again. */
 const GArray *tri_scene_regions(const struct tri_scene *scene, enum tri_view view);
 
+/* Each piece of text, for checks of legibility. */
+struct tri_lettering {
+    struct tri_rect ink;
+    double size;
+    bool cut; /* it did not fit, and is not a user's text, which may end in an ellipsis */
+    char start[48];
+};
+
+/* An array of struct tri_lettering, valid until the view is drawn again. */
+const GArray *tri_scene_lettering(const struct tri_scene *scene, enum tri_view view);
+
 /* ---- Cameras. Until moved, and after a reset, a camera frames the current step. ---- */
 
-bool tri_view_zooms(enum tri_view view);
+bool tri_view_zooms(enum tri_view view); /* the source only pans */
 
 /* A factor above 1 moves closer; the point stays where it is. */
 void tri_scene_zoom(struct tri_scene *scene, enum tri_view view, struct tri_point about,

@@ -1,0 +1,298 @@
+/* gui/scene/objects.c: the object graph and its roots, with the pointer that the step follows,
+ * writes or deletes. */
+#include "gui/scene/objects.h"
+#include "gui/scene/view.h"
+
+enum { MOST_HOLDERS = 8 };
+
+#define LARGEST_NATURAL_ZOOM 1.7
+
+struct memory {
+    struct tri_graph graph;
+    uint64_t surveyed; /* 1 + the steps that the recording had; 0 before the first drawing */
+    bool whole;
+    uint64_t focus;
+
+    /* Finding who points to the selection searches the heap, so the answer is kept. */
+    GArray *holders;
+    uint64_t held, searched_at;
+};
+
+static const char *lack(const struct tri_state *state)
+{
+    if (state->setup.detail == TRI_LEVEL_GRAPH)
+        return NULL;
+    return _(
+        "This recording holds no pointers. Record with --detail graph to see the object graph.");
+}
+
+static const char *stack_status(const struct tri_state *state, const struct tri_g_state *g)
+{
+    static const char *const words[] = {N_("not scanned"), N_("scanning"), N_("scanned"),
+                                        N_("dirty")};
+    if (!g)
+        return _("not alive");
+    if (g->leaked)
+        return _("leaked");
+    return state->phase == TRI_PHASE_OFF ? "" : _(words[tri_g_stack(state, g)]);
+}
+
+static bool root_is_scanned(const struct tri_state *state, const struct tri_link *link)
+{
+    const struct tri_g_state *g = tri_state_g(state, link->owner);
+    if (state->phase == TRI_PHASE_OFF || link->holder == TRI_HELD_BY_SPECIAL)
+        return false;
+    if (link->holder == TRI_HELD_BY_GLOBAL)
+        return tri_state_global_scanned(state, link->index);
+    return g && tri_g_stack(state, g) == TRI_STACK_SCANNED;
+}
+
+static void draw_group(const struct tri_diagram *diagram, const struct tri_graph_root *root)
+{
+    struct tri_canvas *canvas = diagram->canvas;
+    const struct tri_theme *theme = canvas->theme;
+    const struct tri_link *link = &root->link;
+    bool stack = link->holder != TRI_HELD_BY_GLOBAL && link->holder != TRI_HELD_BY_SPECIAL;
+    bool scanned = root_is_scanned(canvas->state, link);
+    bool active = stack && link->owner == tri_step_g(canvas->step);
+    struct tri_rect rect = tri_camera_rect(&canvas->camera, root->group);
+    tri_box(canvas, rect,
+            (struct tri_look){.fill = theme->well,
+                              .stroke = active ? theme->accent : theme->border,
+                              .radius = 7});
+    tri_offer(canvas, rect, stack ? TRI_THING(G, link->owner) : TRI_THING(NONE, 0), "root");
+    if (diagram->zoom < TRI_LEAST_LEGIBLE_ZOOM)
+        return;
+
+    const char *title = _("Finalizers"), *status = _("queued");
+    if (stack) {
+        title = root->owner.text;
+        status = stack_status(canvas->state, tri_state_g(canvas->state, link->owner));
+    } else if (link->holder == TRI_HELD_BY_GLOBAL) {
+        title = _("Globals");
+        status = scanned                                 ? _("scanned")
+                 : canvas->state->phase == TRI_PHASE_OFF ? ""
+                                                         : _("not scanned");
+    }
+    struct tri_rect text = {rect.x + 5 * diagram->zoom, tri_center(rect).y - 17 * diagram->zoom,
+                            62 * diagram->zoom, 18 * diagram->zoom};
+    struct tri_pen pen = {round(12.5 * diagram->zoom), theme->text, TRI_BOLD | TRI_ELIDE};
+    g_autofree char *full = g_strdup_printf(_("%s stack"), title);
+    tri_text(canvas, text, pen,
+             stack && tri_text_width(canvas, pen, full) <= text.width ? full : title);
+    text.y += 17 * diagram->zoom;
+    tri_text(canvas, text,
+             TRI_PEN(round(11 * diagram->zoom), scanned ? theme->accent : theme->muted, TRI_ELIDE),
+             status);
+}
+
+static void draw_roots(const struct tri_diagram *diagram)
+{
+    struct tri_canvas *canvas = diagram->canvas;
+    const struct tri_theme *theme = canvas->theme;
+    for (int i = 0; i < diagram->graph->root_count; i++) {
+        const struct tri_graph_root *root = &diagram->graph->roots[i];
+        if (i == 0 || !tri_same_group(&root[-1].link, &root->link))
+            draw_group(diagram, root);
+        struct tri_rect rect = tri_camera_rect(&canvas->camera, root->rect);
+        bool nil = !tri_link_target(canvas->state, &root->link);
+        tri_box(canvas, rect,
+                (struct tri_look){.fill = theme->panel,
+                                  .stroke = nil ? theme->faint : theme->muted,
+                                  .radius = 4});
+        if (diagram->zoom >= TRI_LEAST_LEGIBLE_ZOOM)
+            tri_text(canvas, tri_inset(rect, 2, 0),
+                     TRI_PEN(round(13 * diagram->zoom), nil ? theme->muted : theme->text,
+                             TRI_CENTER | TRI_ELIDE),
+                     root->label.text);
+    }
+}
+
+static void draw_node(const struct tri_diagram *diagram, int index)
+{
+    struct tri_canvas *canvas = diagram->canvas;
+    const struct tri_graph_node *node = &diagram->graph->nodes[index];
+    bool exists = tri_state_color(canvas->state, node->object) != TRI_COLOR_FREE;
+    if (!exists && node->born > canvas->state->step)
+        return;
+    const struct tri_state *namer = exists ? canvas->state : canvas->step->before;
+    const char *name = tri_state_name(namer, TRI_NAMED_OBJECT, node->object);
+    struct tri_rect rect = tri_node_rect(diagram, index);
+    if (tri_is_selected(canvas, TRI_THING(SPAN, tri_object_span(node->object))))
+        tri_ring(canvas, rect, canvas->theme->selection);
+    tri_object_tile(canvas, rect, node->object, name ? name : node->label.text);
+}
+
+static void draw_caption(const struct tri_diagram *diagram, int index, struct tri_pen pen,
+                         const char *text, const char *term)
+{
+    struct tri_rect node = tri_node_rect(diagram, index);
+    struct tri_point center = {tri_center(node).x, tri_bottom(node) + 9 * MAX(diagram->zoom, 1)};
+    pen.style |= TRI_CENTER | TRI_IF_CLEAR;
+    double width = tri_text(diagram->canvas, tri_around(center, 90 * diagram->zoom, 14), pen, text);
+    if (width)
+        tri_explain(diagram->canvas, tri_around(center, width, 14), term);
+}
+
+/* Says what only the whole graph tells: that an object is garbage, or was freed too soon. */
+static void draw_fate(const struct tri_diagram *diagram, int index, const struct tri_reach *reach)
+{
+    const struct tri_theme *theme = diagram->canvas->theme;
+    const struct tri_state *state = diagram->canvas->state;
+    const struct tri_graph_node *node = &diagram->graph->nodes[index];
+    enum tri_color color = tri_state_color(state, node->object);
+    bool reachable = tri_reach_has(reach, node->object);
+    struct tri_pen pen = {round(10.5 * diagram->zoom), theme->muted, 0};
+    if (reachable &&
+        (color == TRI_COLOR_FREE || (state->faults && state->fault_object == node->object))) {
+        tri_ring(diagram->canvas, tri_node_rect(diagram, index), theme->pause);
+        draw_caption(diagram, index, TRI_PEN(pen.size + 1, theme->pause, TRI_BOLD), _("LOST"),
+                     "lost-object");
+    } else if (color == TRI_COLOR_FREE) {
+        if (node->born <= state->step)
+            draw_caption(diagram, index, pen, _("freed"), "free");
+    } else if (!reachable && color >= TRI_COLOR_GRAY) {
+        draw_caption(diagram, index, pen, _("floating"), "floating-garbage");
+    } else if (!reachable) {
+        draw_caption(diagram, index, pen, _("unreachable"), "reachable");
+    }
+}
+
+/* What the step's P is scanning, which stays put while its targets are shaded one by one. */
+static uint64_t object_in_hand(const struct tri_step *step)
+{
+    const struct tri_p_state *p = tri_state_p(step->before, step->event.p);
+    enum tri_event_code code = step->event.code;
+    bool shading = code == TRI_EV_SHADE || code == TRI_EV_PUSH || code == TRI_EV_SPAN_PUSH;
+    return shading && p->source == TRI_FROM_OBJECT ? p->object : 0;
+}
+
+static void keep_link(const struct tri_link *link, void *data)
+{
+    struct memory *memory = data;
+    if (link->target == memory->focus && memory->holders->len < MOST_HOLDERS)
+        g_array_append_val(memory->holders, *link);
+}
+
+/* Only the selection is worth a search of the heap. For the step's object, roots will do. */
+static void find_holders(struct memory *memory, const struct tri_canvas *canvas, bool selected)
+{
+    const struct tri_step *step = canvas->step;
+    bool graph_changed = tri_event_specs[step->event.code].level == TRI_LEVEL_GRAPH &&
+                         step->event.code != TRI_EV_SCAN_OBJECT;
+    bool adjacent = memory->searched_at == step->number ||
+                    (memory->searched_at + 1 == step->number && !graph_changed);
+    memory->searched_at = step->number;
+    if (selected && memory->held == memory->focus && adjacent)
+        return;
+    g_clear_pointer(&memory->holders, g_array_unref);
+    memory->held = selected ? memory->focus : 0;
+    if (selected) {
+        memory->holders = tri_links_to(canvas->state, memory->focus, MOST_HOLDERS);
+        return;
+    }
+    memory->holders = g_array_new(false, false, sizeof(struct tri_link));
+    if (canvas->state->g_count < 1000 &&
+        tri_state_p(step->before, step->event.p)->source == TRI_FROM_ROOT)
+        tri_visit_roots(canvas->state, keep_link, memory);
+}
+
+/* Steps that name no object leave the focus where it was. */
+static uint64_t choose_focus(const struct tri_canvas *canvas, uint64_t last)
+{
+    const struct tri_step *step = canvas->step;
+    uint64_t first_global = 0;
+    const uint64_t candidates[] = {
+        object_in_hand(step),
+        tri_step_object(step),
+        tri_state_color(step->after, last) != TRI_COLOR_FREE ? last : 0,
+        tri_state_next_global(step->after, &first_global),
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++)
+        if (candidates[i])
+            return candidates[i];
+    return tri_state_next_object(step->after, 0);
+}
+
+static void build_neighbourhood(struct memory *memory, struct tri_canvas *canvas)
+{
+    bool selected = canvas->shot->selection.kind == TRI_THING_OBJECT;
+    memory->focus = selected ? canvas->shot->selection.id : choose_focus(canvas, memory->focus);
+    memory->graph.node_count = memory->graph.root_count = 0;
+    if (!memory->focus)
+        return;
+    find_holders(memory, canvas, selected);
+    int rows = CLAMP((int)(canvas->body.height / TRI_NODE_PITCH_Y), 3, 8);
+    uint64_t wanted = !selected && object_in_hand(canvas->step) ? tri_step_object(canvas->step) : 0;
+    tri_graph_around(&memory->graph, canvas->state, memory->focus, memory->holders, wanted, rows);
+    tri_remark(canvas, NULL, _("around %s, one of %s"),
+               tri_label_object(canvas->state, memory->focus).text,
+               tri_label_count(canvas->state->objects).text);
+}
+
+static double aim(struct tri_canvas *canvas, struct tri_rect bounds)
+{
+    struct tri_rect viewport = tri_inset(canvas->body, -6, -2);
+    double zoom = MIN(MIN(viewport.width / bounds.width, viewport.height / bounds.height),
+                      LARGEST_NATURAL_ZOOM);
+    tri_camera_aim(
+        &canvas->camera,
+        (struct tri_camera){
+            .world = bounds,
+            .shown = tri_around(tri_center(bounds), viewport.width / zoom, viewport.height / zoom),
+            .viewport = viewport,
+            .narrowest = viewport.width / 3,
+            .zooms_y = true,
+        });
+    return viewport.width / canvas->camera.shown.width;
+}
+
+static void draw(struct tri_canvas *canvas)
+{
+    struct memory *memory = canvas->memory;
+    uint64_t steps = tri_recording_progress(canvas->shot->recording).steps;
+    if (memory->surveyed != steps + 1 && (memory->whole || !memory->surveyed))
+        memory->whole = tri_graph_of_recording(&memory->graph, canvas->shot->recording);
+    memory->surveyed = steps + 1;
+    if (!memory->whole)
+        build_neighbourhood(memory, canvas);
+    if (canvas->shot->interactive)
+        tri_remark(canvas, NULL, "%s", _("click one: why this colour?"));
+    if (!memory->graph.node_count) {
+        tri_notice(canvas, _("The heap holds no objects."));
+        return;
+    }
+
+    struct tri_diagram diagram = {canvas, &memory->graph, aim(canvas, memory->graph.bounds)};
+    tri_viewport_begin(canvas, canvas->camera.viewport);
+    draw_roots(&diagram);
+    tri_draw_pointers(&diagram);
+    for (int i = 0; i < diagram.graph->node_count; i++)
+        draw_node(&diagram, i);
+    tri_label_pointers(&diagram);
+    if (memory->whole && diagram.zoom >= TRI_LEAST_LEGIBLE_ZOOM && canvas->state->ready) {
+        g_autoptr(TriReach) reach = tri_reach_new(canvas->state);
+        for (int i = 0; i < diagram.graph->node_count; i++)
+            draw_fate(&diagram, i, reach);
+    }
+    tri_viewport_end(canvas);
+}
+
+static void forget(void *data)
+{
+    struct memory *memory = data;
+    g_clear_pointer(&memory->holders, g_array_unref);
+}
+
+const struct tri_view_class tri_objects_view = {
+    .name = "objects",
+    .title = N_("Objects"),
+    .term = "tricolor",
+    .zooms = true,
+    .least_width = 260,
+    .least_height = 160,
+    .lack = lack,
+    .draw = draw,
+    .memory_size = sizeof(struct memory),
+    .forget = forget,
+};

@@ -1,0 +1,188 @@
+/* gui/scene/timeline.c: the whole recording at a glance: the heap's curve, and a lane a P. */
+#include "gui/scene/chart.h"
+#include "gui/scene/view.h"
+
+enum { LABELS_WIDTH = 40, RULER_HEIGHT = 17, TALLEST_LANE = 30, MOST_BARS = 24000 };
+
+static int lane_count(const struct tri_canvas *canvas)
+{
+    return MAX(tri_recording_progress(canvas->shot->recording).procs, 1);
+}
+
+static struct tri_rect lanes_of(const struct tri_chart *chart)
+{
+    struct tri_rect plot = chart->plot;
+    int lanes = lane_count(chart->canvas);
+    double share = lanes > 2 ? 0.7 : 0.27 * lanes + 0.05;
+    return tri_cut_bottom(&plot, MIN(lanes * TALLEST_LANE, plot.height * share));
+}
+
+static struct tri_rect lane_of(const struct tri_chart *chart, int p)
+{
+    struct tri_rect lanes = lanes_of(chart);
+    int count = lane_count(chart->canvas);
+    return tri_grid_cell(lanes, 1, count, lanes.height / count > 8 ? 2 : 0, p);
+}
+
+static struct tri_rect heap_band(const struct tri_chart *chart)
+{
+    struct tri_rect band = chart->plot;
+    band.height = lanes_of(chart).y - band.y;
+    return tri_inset(band, 0, 3);
+}
+
+static struct tri_rect stretch(const struct tri_chart *chart, struct tri_rect lane,
+                               struct tri_moment begin, struct tri_moment end)
+{
+    lane.x = tri_chart_x(chart, tri_moment_on(begin, chart->range.axis));
+    lane.width = tri_chart_x(chart, tri_moment_on(end, chart->range.axis)) - lane.x;
+    return lane;
+}
+
+static void draw_bar(const struct tri_chart *chart, struct tri_rect lane, const struct tri_bar *bar)
+{
+    struct tri_canvas *canvas = chart->canvas;
+    struct tri_rect rect = stretch(chart, lane, bar->begin, bar->end);
+    tri_rgb color = tri_activity_color(canvas->theme, bar->activity);
+    if (bar->g && tri_is_selected(canvas, TRI_THING(G, bar->g)))
+        color = canvas->theme->selection;
+    if (rect.width < 8 || rect.height < 8 || bar->mixed) {
+        tri_fill(canvas, rect, color);
+        return;
+    }
+    rect.width -= 1;
+    tri_box(canvas, rect, (struct tri_look){.fill = color, .stroke = TRI_NO_COLOR, .radius = 3});
+    if (rect.height < 12)
+        return;
+    struct tri_label name = tri_label_g(canvas->state, bar->g);
+    bool program = bar->activity == TRI_DOING_PROGRAM && bar->g;
+    tri_text(canvas, tri_inset(tri_intersection(rect, chart->plot), 4, 0),
+             TRI_PEN(11, canvas->theme->on_accent, TRI_IF_CLEAR),
+             program ? name.text : tri_activity_name(bar->activity));
+}
+
+static void paint_lanes(const struct tri_chart *chart)
+{
+    int lanes = lane_count(chart->canvas);
+    struct tri_range range = chart->range;
+    range.columns = MIN(range.columns, MOST_BARS / (unsigned)lanes);
+    tri_fill(chart->canvas, lanes_of(chart), chart->canvas->theme->well);
+    for (int p = 0; p < lanes; p++) {
+        g_autoptr(GArray) bars = tri_timeline_lane(chart->canvas->shot->recording, p, range);
+        struct tri_rect lane = lane_of(chart, p);
+        for (guint i = 0; i < bars->len; i++)
+            draw_bar(chart, lane, &g_array_index(bars, struct tri_bar, i));
+    }
+}
+
+static void paint_pauses(const struct tri_chart *chart, struct tri_rect band)
+{
+    const struct tri_theme *theme = chart->canvas->theme;
+    g_autoptr(GArray) pauses = tri_timeline_pauses(chart->canvas->shot->recording, chart->range);
+    tri_cut_top(&band, band.height - 1);
+    band.height = 3;
+    for (guint i = 0; i < pauses->len; i++) {
+        const struct tri_bar *pause = &g_array_index(pauses, struct tri_bar, i);
+        tri_fill(chart->canvas, stretch(chart, band, pause->begin, pause->end), theme->pause);
+    }
+}
+
+/* Numbers the cycles, if there is room. */
+static void paint_cycles(const struct tri_chart *chart, struct tri_rect band)
+{
+    struct tri_canvas *canvas = chart->canvas;
+    struct tri_recording *recording = canvas->shot->recording;
+    size_t first = tri_timeline_cycles_begun(recording, chart->range.axis, chart->range.from);
+    size_t end = tri_timeline_cycles_begun(recording, chart->range.axis, chart->range.to);
+    if ((double)(end - first) > chart->plot.width / 50)
+        return;
+    struct tri_cycle_summary cycle;
+    for (size_t i = first ? first - 1 : 0; i < end && tri_timeline_cycle(recording, i, &cycle);
+         i++) {
+        struct tri_rect rect =
+            tri_intersection(stretch(chart, band, cycle.begin, cycle.sweep_end), chart->plot);
+        tri_textf(canvas, tri_inset(tri_cut_bottom(&rect, 16), 3, 0),
+                  TRI_PEN(10.5, canvas->theme->muted, TRI_IF_CLEAR), _("cycle %s"),
+                  tri_label_count(cycle.number).text);
+    }
+}
+
+static void paint(const struct tri_chart *chart)
+{
+    struct tri_rect band = heap_band(chart);
+    struct tri_heap_curve curve = tri_heap_curve_read(chart);
+    tri_heap_curve_draw(chart, &curve, band, TRI_LIVE);
+    tri_heap_curve_draw(chart, &curve, band, TRI_GOAL);
+    g_free(curve.columns);
+    paint_cycles(chart, band);
+    paint_lanes(chart);
+    paint_pauses(chart, band);
+}
+
+static void draw_labels(const struct tri_chart *chart, struct tri_rect column)
+{
+    struct tri_canvas *canvas = chart->canvas;
+    struct tri_pen pen = {11.5, canvas->theme->muted, TRI_IF_CLEAR};
+    struct tri_rect band = heap_band(chart);
+    struct tri_rect label = {column.x, band.y, column.width - 6, band.height};
+    tri_text(canvas, label, pen, _("heap"));
+    tri_explain(canvas, label, "heap-live");
+    for (int p = 0; p < lane_count(canvas); p++) {
+        struct tri_rect lane = lane_of(chart, p);
+        label.y = lane.y;
+        label.height = lane.height;
+        if (lane.height >= 8 || p % 16 == 0)
+            tri_text(canvas, label, pen, tri_label_p(p).text);
+        tri_offer(canvas, label, TRI_THING(P, p), "p");
+    }
+}
+
+static void draw_legend(struct tri_canvas *canvas, struct tri_rect column)
+{
+    static const struct {
+        enum tri_activity activity;
+        const char *label, *term;
+    } entries[] = {
+        {TRI_DOING_DEDICATED, N_("marking"), "mark-worker"},
+        {TRI_DOING_ASSIST, N_("assist"), "assist"},
+        {TRI_DOING_PAUSE, N_("pause"), "stop-the-world"},
+        {TRI_DOING_SWEEP, N_("sweep"), "sweep"},
+        {TRI_DOING_PROGRAM, N_("program"), "mutator"}, /* not recorded at phases detail */
+    };
+    size_t count = G_N_ELEMENTS(entries) - (canvas->state->setup.detail < TRI_LEVEL_OBJECTS);
+    column = tri_around(tri_center(column), column.width, 16.0 * (double)count);
+    for (size_t i = 0; i < count; i++) {
+        struct tri_rect row = tri_cut_top(&column, 16);
+        tri_legend_entry(canvas, &row, tri_activity_color(canvas->theme, entries[i].activity),
+                         _(entries[i].label), entries[i].term);
+    }
+}
+
+static void draw(struct tri_canvas *canvas)
+{
+    struct tri_rect body = tri_inset(canvas->body, 0, 3);
+    struct tri_rect legend = tri_cut_right(&body, 76), labels = tri_cut_left(&body, LABELS_WIDTH);
+    struct tri_rect ruler = tri_cut_bottom(&body, RULER_HEIGHT);
+    struct tri_chart chart = tri_chart_of_recording(canvas, body);
+    tri_chart_backdrop(&chart, paint);
+    draw_labels(&chart, labels);
+    tri_cut_left(&legend, 10);
+    draw_legend(canvas, legend);
+    tri_text(canvas, (struct tri_rect){labels.x, ruler.y + 1, labels.width, ruler.height},
+             TRI_PEN(10.5, canvas->theme->muted, 0),
+             canvas->axis == TRI_AXIS_STEPS ? _("step") : _("time"));
+    tri_chart_now(&chart, ruler);
+    tri_chart_ruler(&chart, ruler);
+}
+
+const struct tri_view_class tri_timeline_view = {
+    .name = "timeline",
+    .title = N_("Timeline"),
+    .zooms = true,
+    .least_width = 480,
+    .least_height = 88,
+    .draw = draw,
+    .pick = tri_chart_pick,
+    .memory_size = sizeof(struct tri_chart_memory),
+    .forget = tri_chart_forget,
+};
