@@ -3,10 +3,15 @@ tape_dep = declare_dependency(
   dependencies: trace_dep,
 )
 
-foreach name : ['cursor', 'story']
+foreach name : ['cursor', 'format-page', 'read', 'state', 'story', 'timeline']
   test(
     name,
-    executable('test-' + name, 'test-@0@.c'.format(name), dependencies: tape_dep),
+    executable(
+      'test-' + name,
+      'test-@0@.c'.format(name),
+      c_args: '-DFORMAT_PAGE="@0@"'.format(meson.project_source_root() / 'docs/trace-format.md'),
+      dependencies: tape_dep,
+    ),
     protocol: 'tap',
     suite: 'trace',
   )
