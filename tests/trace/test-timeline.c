@@ -109,8 +109,11 @@ static void test_from_far_away(void)
     g_autoptr(GArray) lane = tri_timeline_lane(recording, 0, all);
     g_assert_cmpuint(lane->len, <=, 2 * COLUMNS);
     g_assert_true(BAR(lane, 0).mixed && BAR(lane, 0).activity == TRI_DOING_ASSIST);
-    g_assert_cmpuint(BAR(lane, lane->len - 1).end.time, >, end / 100 * 45);
-    g_assert_cmpuint(BAR(lane, lane->len - 1).end.time, <, end / 100 * 55);
+    uint64_t assisting = 0;
+    for (guint i = 0; i < lane->len; i++)
+        if (BAR(lane, i).activity == TRI_DOING_ASSIST)
+            assisting += BAR(lane, i).end.time - BAR(lane, i).begin.time;
+    g_assert_cmpfloat_with_epsilon((double)assisting / (double)end, 0.5, 0.02);
     g_autoptr(GArray) pauses = tri_timeline_pauses(recording, all);
     g_assert_cmpuint(pauses->len, ==, 1);
 

@@ -9,6 +9,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "trace/read/lock.h"
+
 enum { BUFFER_BYTES = 1 << 18, GZIP_WINDOW = 16 + MAX_WBITS };
 
 struct tri_spool {
@@ -163,7 +165,7 @@ bool tri_spool_fill(struct tri_spool *spool, uint64_t size, GCancellable *cancel
 {
     if (spool->size >= size) /* without the lock, which a reader further on may hold for long */
         return true;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&spool->lock);
+    TRI_HOLD(&spool->lock);
     while (spool->size < size && !spool->ended)
         if (!copy_some(spool, cancel, error))
             return false;

@@ -1,6 +1,7 @@
 /* trace/replay/index.h: the inside of a recording, for its cursors and its timeline. */
 #pragma once
 
+#include "trace/read/lock.h"
 #include "trace/replay/playback.h"
 #include "trace/replay/summary.h"
 

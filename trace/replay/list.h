@@ -26,7 +26,7 @@ static inline uint64_t tri_list_last(const struct tri_list *list)
 }
 
 /* For whoever applies events. Each copies a shared list first. */
-void tri_list_append(struct tri_list **list, uint64_t item);
-void tri_list_drop_front(struct tri_list **list, size_t count);
-void tri_list_drop_back(struct tri_list **list, size_t count);
-void tri_list_clear(struct tri_list **list);
+void tri_list_append(struct tri_list **place, uint64_t item);
+void tri_list_drop_front(struct tri_list **place, size_t count);
+void tri_list_drop_back(struct tri_list **place, size_t count);
+void tri_list_clear(struct tri_list **place);

@@ -116,7 +116,7 @@ static void publish(struct tri_recording *recording, bool done)
     bool cancelled = g_error_matches(problem, G_IO_ERROR, G_IO_ERROR_CANCELLED);
     double fraction = done && !cancelled ? 1 : tri_input_fraction(recording->input, place.offset);
 
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&recording->lock);
+    TRI_HOLD(&recording->lock);
     recording->indexed = place;
     recording->progress = (struct tri_progress){
         .steps = indexer->state->step,
@@ -208,13 +208,13 @@ void tri_recording_cancel(struct tri_recording *recording)
 
 struct tri_progress tri_recording_progress(struct tri_recording *recording)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&recording->lock);
+    TRI_HOLD(&recording->lock);
     return recording->progress;
 }
 
 GError *tri_recording_problem(struct tri_recording *recording)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&recording->lock);
+    TRI_HOLD(&recording->lock);
     return recording->problem ? g_error_copy(recording->problem) : NULL;
 }
 
@@ -225,14 +225,14 @@ struct tri_input *tri_recording_input(const struct tri_recording *recording)
 
 uint64_t tri_recording_extent(struct tri_recording *recording, struct tri_place *end)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&recording->lock);
+    TRI_HOLD(&recording->lock);
     *end = recording->indexed;
     return recording->progress.steps;
 }
 
 struct tri_bookmark tri_recording_snapshot(struct tri_recording *recording, uint64_t step)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&recording->lock);
+    TRI_HOLD(&recording->lock);
     const struct tri_bookmark *snapshots =
         &g_array_index(recording->snapshots, struct tri_bookmark, 0);
     guint i = recording->snapshots->len - 1;

@@ -284,9 +284,9 @@ const struct tri_state *tri_state_ref(const struct tri_state *state);
 void tri_state_unref(const struct tri_state *state);
 bool tri_state_equal(const struct tri_state *a, const struct tri_state *b);
 
-/* Applies an event, folded or not, that is within limits.h. If anyone else holds *state, it is
- * left to them and *state becomes a changed copy. */
-void tri_state_apply(struct tri_state **state, const struct tri_event *event);
+/* Applies an event, folded or not, that is within limits.h. If anyone else holds *place, it is
+ * left to them and *place becomes a changed copy. */
+void tri_state_apply(struct tri_state **place, const struct tri_event *event);
 
 /* A step with the quiet events that follow it. `event` is unfolded: a batch has one object in
  * field 0, and 1 in field 1. At number 0, `event.code` is 0 and both states are the same. */
@@ -314,7 +314,7 @@ bool tri_state_barrier_on(const struct tri_state *state);
 
 /* Never NULL. TRI_NO_P has a record too, for what happens on no P. */
 const struct tri_p_state *tri_state_p(const struct tri_state *state, int p);
-enum tri_activity tri_state_activity(const struct tri_state *state, int p);
+enum tri_activity tri_state_activity(const struct tri_state *state, int index);
 
 /* A workbuf's entries, the top last. */
 const struct tri_list *tri_state_workbuf(const struct tri_state *state, uint64_t id);

@@ -3,8 +3,6 @@
  * Each query takes a few binary searches a column, however much lies within the column. */
 #include "trace/replay/index.h"
 
-#define LOCKED(recording) g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&(recording)->lock)
-
 static struct tri_moment last_moment(const struct tri_recording *recording)
 {
     return (struct tri_moment){recording->progress.time, recording->progress.steps};
@@ -45,7 +43,7 @@ static void add_bar(GArray *bars, struct tri_bar bar)
 GArray *tri_timeline_lane(struct tri_recording *recording, int p, struct tri_range range)
 {
     GArray *bars = g_array_new(FALSE, FALSE, sizeof(struct tri_bar));
-    LOCKED(recording);
+    TRI_HOLD(&recording->lock);
     if (is_empty(range) || (guint)p >= recording->summary.lanes->len)
         return bars;
     GArray *lane = recording->summary.lanes->pdata[p];
@@ -76,7 +74,7 @@ GArray *tri_timeline_pauses(struct tri_recording *recording, struct tri_range ra
     GArray *bars = g_array_new(FALSE, FALSE, sizeof(struct tri_bar));
     if (is_empty(range))
         return bars;
-    LOCKED(recording);
+    TRI_HOLD(&recording->lock);
     GArray *series = recording->summary.pauses;
     const struct tri_pause_span *pauses = (void *)series->data;
     size_t first = range.from ? tri_series_count(series, range.axis, range.from - 1) : 0;
@@ -140,7 +138,7 @@ static struct tri_heap_column heap_column(const struct tri_summary *summary, enu
 void tri_timeline_heap(struct tri_recording *recording, struct tri_range range,
                        struct tri_heap_column *columns)
 {
-    LOCKED(recording);
+    TRI_HOLD(&recording->lock);
     uint64_t end = tri_moment_on(last_moment(recording), range.axis),
              to = MAX(range.from, range.to);
     for (unsigned i = 0; i < range.columns; i++) {
@@ -160,7 +158,7 @@ size_t tri_timeline_cycle_count(struct tri_recording *recording)
 
 size_t tri_timeline_cycles_begun(struct tri_recording *recording, enum tri_axis axis, uint64_t at)
 {
-    LOCKED(recording);
+    TRI_HOLD(&recording->lock);
     return tri_series_count(recording->summary.cycles, axis,
                             MIN(at, tri_moment_on(last_moment(recording), axis)));
 }
@@ -168,7 +166,7 @@ size_t tri_timeline_cycles_begun(struct tri_recording *recording, enum tri_axis 
 bool tri_timeline_cycle(struct tri_recording *recording, size_t index,
                         struct tri_cycle_summary *cycle)
 {
-    LOCKED(recording);
+    TRI_HOLD(&recording->lock);
     if (index >= recording->summary.cycles->len)
         return false;
     *cycle = g_array_index(recording->summary.cycles, struct tri_cycle_entry, index).cycle;
@@ -187,7 +185,7 @@ GArray *tri_timeline_visits(struct tri_recording *recording, struct tri_range ra
     GArray *visits = g_array_new(FALSE, FALSE, sizeof(struct tri_visit));
     if (is_empty(range))
         return visits;
-    LOCKED(recording);
+    TRI_HOLD(&recording->lock);
     GArray *series = recording->summary.visits;
     size_t first = range.from ? tri_series_count(series, range.axis, range.from - 1) : 0;
     size_t count = tri_series_count(series, range.axis, range.to - 1) - first;
@@ -203,7 +201,7 @@ GArray *tri_timeline_visits(struct tri_recording *recording, struct tri_range ra
 static uint64_t convert(struct tri_recording *recording, enum tri_axis from, uint64_t at)
 {
     enum tri_axis to = from == TRI_AXIS_TIME ? TRI_AXIS_STEPS : TRI_AXIS_TIME;
-    LOCKED(recording);
+    TRI_HOLD(&recording->lock);
     struct tri_moment low = {0, 0}, high = last_moment(recording);
     if (at >= tri_moment_on(high, from))
         return tri_moment_on(high, to);

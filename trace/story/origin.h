@@ -11,13 +11,13 @@ struct tri_origin {
     bool overwritten; /* in a flush: the pointer was a store's old value, not its new one */
 };
 
-/* `before` is the state before the shade. Looks at a bounded number of slots. */
-struct tri_origin tri_find_origin(const struct tri_state *before, int p, uint64_t object);
+/* `before` is the state before the shade, and `index` its P. Looks at a bounded number of slots. */
+struct tri_origin tri_find_origin(const struct tri_state *before, int index, uint64_t object);
 
 /* One sentence: who shaded the object, and through what. */
 struct tri_sentence {
     char text[512];
 };
-struct tri_sentence tri_tell_origin(const struct tri_state *before, int p, uint64_t object);
+struct tri_sentence tri_tell_origin(const struct tri_state *before, int index, uint64_t id);
 
 G_GNUC_PRINTF(1, 2) struct tri_sentence tri_sentence(const char *format, ...);

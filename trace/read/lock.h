@@ -1,0 +1,6 @@
+/* trace/read/lock.h: hold a GMutex to the end of a scope. */
+#pragma once
+
+#include <glib.h>
+
+#define TRI_HOLD(mutex) G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(mutex)
