@@ -3,13 +3,30 @@
 
 enum { FEWEST_STEPS = 8, FEWEST_NS = 200, TICK_SPACING = 110 };
 
+static uint64_t position_of(const struct tri_canvas *canvas, enum tri_axis axis, uint64_t step)
+{
+    return axis == TRI_AXIS_STEPS ? step : tri_timeline_time_of(canvas->shot->recording, step);
+}
+
+/* When the step leaves a chart that was zoomed in, the chart turns the page. */
+static void follow_step(struct tri_canvas *canvas, struct tri_chart_memory *memory)
+{
+    struct tri_rect *shown = &canvas->camera.shown;
+    uint64_t step = canvas->step->number;
+    double now = (double)position_of(canvas, memory->axis, step);
+    if (memory->recording && step != memory->step && (now < shown->x || now > tri_right(*shown)))
+        shown->x = now - shown->width * (step > memory->step ? 0.2 : 0.8);
+    memory->step = step;
+}
+
 struct tri_chart tri_chart_over(struct tri_canvas *canvas, struct tri_rect plot, enum tri_axis axis,
                                 uint64_t from, uint64_t to)
 {
     struct tri_chart_memory *memory = canvas->memory;
+    memory->axis = axis;
+    follow_step(canvas, memory);
     if (!memory->recording)
         memory->recording = tri_recording_ref(canvas->shot->recording);
-    memory->axis = axis;
 
     plot = tri_snap(canvas, plot);
     struct tri_rect world = {(double)from, 0, to > from ? (double)(to - from) : 1, 1};
@@ -79,7 +96,7 @@ static bool same_key(const struct tri_backdrop_key *a, const struct tri_backdrop
     return tri_encloses(a->plot, b->plot) && tri_encloses(b->plot, a->plot) && a->from == b->from &&
            a->to == b->to && a->steps == b->steps && a->axis == b->axis &&
            a->selected_kind == b->selected_kind && a->selected == b->selected &&
-           a->pixels == b->pixels && a->theme == b->theme;
+           a->pixels == b->pixels && a->theme == b->theme && a->g_names == b->g_names;
 }
 
 void tri_chart_backdrop(const struct tri_chart *chart, void (*paint)(const struct tri_chart *chart))
@@ -100,6 +117,7 @@ void tri_chart_backdrop(const struct tri_chart *chart, void (*paint)(const struc
         .selected = canvas->shot->selection.id,
         .pixels = canvas->pixels,
         .theme = canvas->theme,
+ .g_names = canvas->state->names[TRI_NAMED_G],
     };
     if (!memory->backdrop || !same_key(&key, &memory->key)) {
         g_clear_pointer(&memory->backdrop, cairo_surface_destroy);
@@ -155,9 +173,7 @@ void tri_chart_ruler(const struct tri_chart *chart, struct tri_rect ruler)
 
 static double step_x(const struct tri_chart *chart, uint64_t step)
 {
-    if (chart->range.axis == TRI_AXIS_STEPS)
-        return tri_chart_x(chart, step);
-    return tri_chart_x(chart, tri_timeline_time_of(chart->canvas->shot->recording, step));
+    return tri_chart_x(chart, position_of(chart->canvas, chart->range.axis, step));
 }
 
 static void draw_bookmark(const struct tri_chart *chart, uint64_t step)

@@ -214,18 +214,20 @@ static void add_targets(struct tri_graph *graph, const struct tri_state *state, 
 }
 
 void tri_graph_around(struct tri_graph *graph, const struct tri_state *state, uint64_t object,
-                      const GArray *holders, uint64_t wanted, int rows)
+                      const GArray *holders, struct tri_link wanted, int rows)
 {
-    graph->node_count = graph->root_count = graph->edge_count = 0;
+    graph->node_count = graph->root_count = graph->edge_count = graph->featured_count = 0;
     graph->node_width = WIDE_NODE;
     double height = rows * TRI_NODE_PITCH_Y, x = WIDE_NODE / 2.0;
     add_node(graph, state, object);
     for (guint i = 0; i < MIN(holders->len, (guint)rows); i++) {
         struct tri_link link = g_array_index(holders, struct tri_link, i);
-        if (link.holder == TRI_HELD_BY_OBJECT)
+        if (link.holder == TRI_HELD_BY_OBJECT) {
             add_node(graph, state, link.owner);
-        else if (tri_link_target(state, &link))
+            graph->featured[graph->featured_count++] = link;
+        } else if (tri_link_target(state, &link)) {
             add_root(graph, state, link);
+        }
     }
     tri_graph_place_roots(graph, height);
     x += graph->root_count ? TRI_GROUP_WIDTH + 36 : 0;
@@ -235,9 +237,11 @@ void tri_graph_around(struct tri_graph *graph, const struct tri_state *state, ui
 
     int children = graph->node_count;
     add_targets(graph, state, object, rows);
-    if (wanted && tri_graph_find(graph, wanted) < 0) { /* one of many: it takes the last place */
+    if (wanted.target)
+ graph->featured[graph->featured_count++] = wanted;
+ if (wanted.target && tri_graph_find(graph, wanted.target) < 0) { /* one of many: it takes the last place */
         graph->node_count -= graph->node_count - children == rows;
-        add_node(graph, state, wanted);
+        add_node(graph, state, wanted.target);
     }
     place_level(graph, children, x + LEVEL_PITCH, height);
 

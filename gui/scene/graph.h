@@ -13,6 +13,7 @@ enum {
     TRI_GRAPH_NODES = 48,
     TRI_GRAPH_ROOTS = 32,
     TRI_GRAPH_EDGES = 192,
+ TRI_GRAPH_ROWS = 8, /* of a neighbourhood */
     /* In the graph's world, which is in units when it is shown at its natural size. */
     TRI_NODE_HEIGHT = 38,
     TRI_NODE_PITCH_Y = 62,
@@ -42,7 +43,8 @@ struct tri_graph {
     struct tri_graph_node nodes[TRI_GRAPH_NODES];
     struct tri_graph_root roots[TRI_GRAPH_ROOTS];
     struct tri_graph_edge edges[TRI_GRAPH_EDGES]; /* for the layout only */
-    int node_count, root_count, edge_count;
+    struct tri_link featured[TRI_GRAPH_ROWS + 1]; /* drawn however far into an object they lie */
+    int node_count, root_count, edge_count, featured_count;
     bool overflowed;
     double node_width;
     struct tri_rect bounds;
@@ -57,9 +59,10 @@ uint64_t tri_link_target(const struct tri_state *state, const struct tri_link *l
 /* False if the recording is too long or its heap too large to show whole. */
 bool tri_graph_of_recording(struct tri_graph *graph, struct tri_recording *recording);
 
-/* `holders` are struct tri_link to the object. `rows` is how many nodes fit in a column. */
+/* `holders` are struct tri_link to the object. `wanted` is one of its own pointers that must be
+ * shown, if it has a target. `rows` is how many nodes fit in a column. */
 void tri_graph_around(struct tri_graph *graph, const struct tri_state *state, uint64_t object,
-                      const GArray *holders, uint64_t wanted, int rows);
+                      const GArray *holders, struct tri_link wanted, int rows);
 
 /* ---- graph-layout.c ---- */
 

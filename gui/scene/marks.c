@@ -14,22 +14,25 @@ bool tri_is_selected(const struct tri_canvas *canvas, struct tri_thing thing)
     return thing.kind != TRI_THING_NONE && thing.kind == selection.kind && thing.id == selection.id;
 }
 
-void tri_offer(struct tri_canvas *canvas, struct tri_rect rect, struct tri_thing thing,
-               const char *term)
+void tri_add_region(struct tri_canvas *canvas, struct tri_rect rect, struct tri_thing thing, const char *term)
 {
-    if (canvas->clip.width > 0 && !tri_overlaps(canvas->clip, rect))
-        return;
-    if (tri_is_selected(canvas, thing))
-        tri_ring(canvas, rect, canvas->theme->selection);
     if (canvas->clip.width > 0)
         rect = tri_intersection(rect, canvas->clip);
     struct tri_region region = {tri_to_user(canvas, rect), thing, term};
-    g_array_append_val(canvas->regions, region);
+    if (rect.width > 0 && rect.height > 0)
+        g_array_append_val(canvas->regions, region);
+}
+
+void tri_offer(struct tri_canvas *canvas, struct tri_rect rect, struct tri_thing thing, const char *term)
+{
+    if (tri_is_selected(canvas, thing))
+        tri_ring(canvas, rect, canvas->theme->selection);
+    tri_add_region(canvas, rect, thing, term);
 }
 
 void tri_explain(struct tri_canvas *canvas, struct tri_rect rect, const char *term)
 {
-    tri_offer(canvas, rect, TRI_THING(NONE, 0), term);
+    tri_add_region(canvas, rect, TRI_THING(NONE, 0), term);
 }
 
 void tri_remark(struct tri_canvas *canvas, const char *term, const char *format, ...)

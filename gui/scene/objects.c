@@ -3,7 +3,7 @@
 #include "gui/scene/objects.h"
 #include "gui/scene/view.h"
 
-enum { MOST_HOLDERS = 8 };
+enum { OBLET_WORDS = TRI_OBLET_BYTES / 8, MOST_GS_SEARCHED = 1000 };
 
 #define LARGEST_NATURAL_ZOOM 1.7
 
@@ -170,7 +170,7 @@ static uint64_t object_in_hand(const struct tri_step *step)
 static void keep_link(const struct tri_link *link, void *data)
 {
     struct memory *memory = data;
-    if (link->target == memory->focus && memory->holders->len < MOST_HOLDERS)
+    if (link->target == memory->focus && memory->holders->len < TRI_GRAPH_ROWS)
         g_array_append_val(memory->holders, *link);
 }
 
@@ -188,12 +188,14 @@ static void find_holders(struct memory *memory, const struct tri_canvas *canvas,
     g_clear_pointer(&memory->holders, g_array_unref);
     memory->held = selected ? memory->focus : 0;
     if (selected) {
-        memory->holders = tri_links_to(canvas->state, memory->focus, MOST_HOLDERS);
+        memory->holders = tri_links_to(canvas->state, memory->focus, TRI_GRAPH_ROWS);
         return;
     }
     memory->holders = g_array_new(false, false, sizeof(struct tri_link));
-    if (canvas->state->g_count < 1000 &&
-        tri_state_p(step->before, step->event.p)->source == TRI_FROM_ROOT)
+    struct tri_link written;
+    if (tri_slot_written(step, &written) && written.holder != TRI_HELD_BY_OBJECT)
+        g_array_append_val(memory->holders, written);
+    else if (canvas->state->g_count < MOST_GS_SEARCHED)
         tri_visit_roots(canvas->state, keep_link, memory);
 }
 
@@ -214,6 +216,27 @@ static uint64_t choose_focus(const struct tri_canvas *canvas, uint64_t last)
     return tri_state_next_object(step->after, 0);
 }
 
+/* The pointer of the focus that the step writes or follows; it has no target if there is none. */
+static struct tri_link pointer_in_use(const struct tri_step *step, uint64_t focus)
+{
+    struct tri_link link;
+    if (tri_slot_written(step, &link) && link.holder == TRI_HELD_BY_OBJECT && link.owner == focus) {
+        uint64_t target = tri_link_target(step->after, &link);
+        link.target = target ? target : link.target;
+        return link;
+    }
+    uint64_t first = tri_state_p(step->before, step->event.p)->oblet * OBLET_WORDS;
+    uint64_t shaded = object_in_hand(step) == focus ? tri_step_object(step) : 0;
+    link = (struct tri_link){TRI_HELD_BY_OBJECT, focus, first, 0};
+    for (; shaded && link.index < first + OBLET_WORDS; link.index++) {
+        link.target = tri_state_next_pointer(step->after, focus, &link.index);
+        if (!link.target || link.target == shaded)
+            return link;
+    }
+    link.target = 0;
+    return link;
+}
+
 static void build_neighbourhood(struct memory *memory, struct tri_canvas *canvas)
 {
     bool selected = canvas->shot->selection.kind == TRI_THING_OBJECT;
@@ -222,8 +245,8 @@ static void build_neighbourhood(struct memory *memory, struct tri_canvas *canvas
     if (!memory->focus)
         return;
     find_holders(memory, canvas, selected);
-    int rows = CLAMP((int)(canvas->body.height / TRI_NODE_PITCH_Y), 3, 8);
-    uint64_t wanted = !selected && object_in_hand(canvas->step) ? tri_step_object(canvas->step) : 0;
+    int rows = CLAMP((int)(canvas->body.height / TRI_NODE_PITCH_Y), 3, TRI_GRAPH_ROWS);
+    struct tri_link wanted = pointer_in_use(canvas->step, memory->focus);
     tri_graph_around(&memory->graph, canvas->state, memory->focus, memory->holders, wanted, rows);
     tri_remark(canvas, NULL, _("around %s, one of %s"),
                tri_label_object(canvas->state, memory->focus).text,

@@ -16,6 +16,9 @@ struct tri_diagram {
 
 struct tri_rect tri_node_rect(const struct tri_diagram *diagram, int node);
 
+/* Whether the step changed a slot; if so, gives it with its old target. */
+bool tri_slot_written(const struct tri_step *step, struct tri_link *link);
+
 /* Arrows go under the nodes; their labels, and the badges of specials, go over them. */
 void tri_draw_pointers(const struct tri_diagram *diagram);
 void tri_label_pointers(const struct tri_diagram *diagram);

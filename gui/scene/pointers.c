@@ -103,8 +103,7 @@ static bool route(const struct tri_diagram *diagram, const struct tri_link *link
     return true;
 }
 
-/* The slot that the step wrote, with its old target. */
-static bool slot_written(const struct tri_step *step, struct tri_link *link)
+bool tri_slot_written(const struct tri_step *step, struct tri_link *link)
 {
     const uint64_t *field = step->event.field;
     if (step->event.code == TRI_EV_STORE)
@@ -286,13 +285,19 @@ void tri_draw_pointers(const struct tri_diagram *diagram)
     }
     for (int node = 0; node < graph->node_count; node++)
         visit_node(diagram, graph->nodes[node].object, draw_pointer);
+    for (int i = 0; i < graph->featured_count; i++) {
+        struct tri_link link = graph->featured[i];
+        link.target = tri_link_target(diagram->canvas->state, &link);
+        if (!points_to(diagram->canvas->state, link.owner, link.target))
+            draw_pointer(diagram, &link);
+    }
 }
 
 void tri_label_pointers(const struct tri_diagram *diagram)
 {
     struct tri_canvas *canvas = diagram->canvas;
     struct tri_link old;
-    if (slot_written(canvas->step, &old))
+    if (tri_slot_written(canvas->step, &old))
         draw_dashed(diagram, old, canvas->theme->barrier, _("deleted"));
     draw_specials(diagram);
     for (int node = 0; node < diagram->graph->node_count && diagram->zoom >= TRI_LEAST_LEGIBLE_ZOOM;
