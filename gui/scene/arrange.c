@@ -93,7 +93,8 @@ void tri_arrange(unsigned views, const struct tri_state *state, struct tri_rect 
     dock(&plan, TRI_VIEW_PHASES, tri_cut_top, at_most(&plan, PHASES_HEIGHT, 0.1, room->height));
     if (panels)
         dock(&plan, TRI_VIEW_TIMELINE, tri_cut_bottom,
-             at_most(&plan, 72 + 19 * CLAMP(state->procs, 1, 4), 0.25, room->height));
+             at_most(&plan, 72 + 19 * CLAMP(state->procs, 1, 4), panels > 2 ? 0.25 : 0.16,
+                     room->height));
     dock(&plan, TRI_VIEW_NARRATION, tri_cut_bottom,
          at_most(&plan, NARRATION_HEIGHT, 0.25, room->height));
     dock(&plan, TRI_VIEW_FLOWCHART, tri_cut_right,

@@ -121,7 +121,8 @@ struct tri_rect tri_to_user(const struct tri_canvas *canvas, struct tri_rect rec
 bool tri_is_selected(const struct tri_canvas *canvas, struct tri_thing thing);
 
 /* Each makes a place answer to the pointer. tri_offer() also rings it if it is the selection. */
-void tri_add_region(struct tri_canvas *canvas, struct tri_rect rect, struct tri_thing thing, const char *term);
+void tri_add_region(struct tri_canvas *canvas, struct tri_rect rect, struct tri_thing thing,
+                    const char *term);
 void tri_offer(struct tri_canvas *canvas, struct tri_rect rect, struct tri_thing thing,
                const char *term);
 void tri_explain(struct tri_canvas *canvas, struct tri_rect rect, const char *term);

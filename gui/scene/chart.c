@@ -117,7 +117,7 @@ void tri_chart_backdrop(const struct tri_chart *chart, void (*paint)(const struc
         .selected = canvas->shot->selection.id,
         .pixels = canvas->pixels,
         .theme = canvas->theme,
- .g_names = canvas->state->names[TRI_NAMED_G],
+        .g_names = canvas->state->names[TRI_NAMED_G],
     };
     if (!memory->backdrop || !same_key(&key, &memory->key)) {
         g_clear_pointer(&memory->backdrop, cairo_surface_destroy);

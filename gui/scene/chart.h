@@ -13,15 +13,15 @@ struct tri_chart {
 struct tri_chart_memory {
     struct tri_recording *recording; /* a reference, to answer tri_chart_pick() */
     enum tri_axis axis;
- uint64_t step; /* as last drawn */
- cairo_surface_t *backdrop;
+    uint64_t step; /* as last drawn */
+    cairo_surface_t *backdrop;
     struct tri_backdrop_key {
         struct tri_rect plot;
         uint64_t from, to, steps, axis, selected_kind, selected;
         double pixels;
         const struct tri_theme *theme;
- const void *g_names;
- } key;
+        const void *g_names;
+    } key;
 };
 
 /* Aims the view's camera at positions `from` to `to` of the axis. */

@@ -5,6 +5,7 @@
 #include "trace/story/glossary.h"
 
 enum { LANES = 34, SIDE_GAP = 28, RETRY_HEIGHT = 17, RETRIES_SHOWN = 2, MOST_BENDS = 6 };
+enum { WIDEST_CHART = 470, RETRIES_WIDTH = 280 };
 
 struct sheet {
     struct tri_canvas *canvas;
@@ -235,9 +236,11 @@ static void draw_retries(struct tri_canvas *canvas, struct tri_rect area)
 {
     const struct tri_flow *flow = &canvas->state->flow;
     if (!flow->retry_count && flow->round)
-        tri_text(canvas, area, TRI_PEN(12, canvas->theme->muted, TRI_CENTER),
+        tri_text(canvas, tri_cut_top(&area, RETRY_HEIGHT), TRI_PEN(12, canvas->theme->muted, 0),
                  _("No round has failed in this cycle."));
-    for (uint32_t age = MIN(flow->retry_count, (uint32_t)(area.height / RETRY_HEIGHT)); age--;) {
+    for (uint32_t age =
+             MIN(MIN(flow->retry_count, TRI_RETRIES_KEPT), (uint32_t)(area.height / RETRY_HEIGHT));
+         age--;) {
         const struct tri_retry *retry = tri_flow_retry(flow, age);
         if (!retry)
             continue;
@@ -255,12 +258,12 @@ static void draw_retries(struct tri_canvas *canvas, struct tri_rect area)
 static struct sheet lay_out(struct tri_canvas *canvas, const struct tri_flow_chart *chart)
 {
     struct tri_rect body = canvas->body;
-    double pitch = MIN(body.height / chart->rows, 62), width = MIN(body.width, 470);
+    double pitch = MIN(body.height / chart->rows, 62), width = MIN(body.width, WIDEST_CHART);
     body =
         (struct tri_rect){tri_center(body).x - width / 2, body.y + 2, width, pitch * chart->rows};
     struct sheet sheet = {.canvas = canvas, .chart = chart, .pitch = pitch};
-    sheet.box_height = MIN(pitch - 13, pitch * 0.66);
-    sheet.text_size = round(MIN(MIN(width / 26, sheet.box_height * 0.62), 16));
+    sheet.box_height = MIN(pitch - 12, pitch * 0.68);
+    sheet.text_size = round(MIN(MIN(width / 26, sheet.box_height * 0.68), 16));
     sheet.side = tri_cut_right(&body, width * 0.2);
     tri_cut_right(&body, SIDE_GAP);
     tri_cut_left(&body, LANES + 1);
@@ -280,7 +283,9 @@ static void draw(struct tri_canvas *canvas)
         tri_remark(canvas, NULL, "%s", state->flow.mark_2 ? _("in mark 2") : _("in mark 1"));
     else
         tri_remark(canvas, NULL, "%s", _(chart->name));
-    if (protocol == TRI_PROTOCOL_RAGGED) {
+    if (protocol == TRI_PROTOCOL_RAGGED && canvas->body.width > WIDEST_CHART + RETRIES_WIDTH) {
+        draw_retries(canvas, tri_cut_right(&canvas->body, RETRIES_WIDTH));
+    } else if (protocol == TRI_PROTOCOL_RAGGED) {
         double lines = CLAMP(floor((canvas->body.height - 460) / RETRY_HEIGHT), RETRIES_SHOWN, 4);
         draw_retries(canvas, tri_cut_bottom(&canvas->body, lines * RETRY_HEIGHT));
     }

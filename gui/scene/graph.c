@@ -238,8 +238,9 @@ void tri_graph_around(struct tri_graph *graph, const struct tri_state *state, ui
     int children = graph->node_count;
     add_targets(graph, state, object, rows);
     if (wanted.target)
- graph->featured[graph->featured_count++] = wanted;
- if (wanted.target && tri_graph_find(graph, wanted.target) < 0) { /* one of many: it takes the last place */
+        graph->featured[graph->featured_count++] = wanted;
+    if (wanted.target &&
+        tri_graph_find(graph, wanted.target) < 0) { /* one of many: it takes the last place */
         graph->node_count -= graph->node_count - children == rows;
         add_node(graph, state, wanted.target);
     }

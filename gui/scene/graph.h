@@ -13,7 +13,7 @@ enum {
     TRI_GRAPH_NODES = 48,
     TRI_GRAPH_ROOTS = 32,
     TRI_GRAPH_EDGES = 192,
- TRI_GRAPH_ROWS = 8, /* of a neighbourhood */
+    TRI_GRAPH_ROWS = 8, /* of a neighbourhood */
     /* In the graph's world, which is in units when it is shown at its natural size. */
     TRI_NODE_HEIGHT = 38,
     TRI_NODE_PITCH_Y = 62,

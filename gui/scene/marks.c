@@ -14,7 +14,8 @@ bool tri_is_selected(const struct tri_canvas *canvas, struct tri_thing thing)
     return thing.kind != TRI_THING_NONE && thing.kind == selection.kind && thing.id == selection.id;
 }
 
-void tri_add_region(struct tri_canvas *canvas, struct tri_rect rect, struct tri_thing thing, const char *term)
+void tri_add_region(struct tri_canvas *canvas, struct tri_rect rect, struct tri_thing thing,
+                    const char *term)
 {
     if (canvas->clip.width > 0)
         rect = tri_intersection(rect, canvas->clip);
@@ -23,7 +24,8 @@ void tri_add_region(struct tri_canvas *canvas, struct tri_rect rect, struct tri_
         g_array_append_val(canvas->regions, region);
 }
 
-void tri_offer(struct tri_canvas *canvas, struct tri_rect rect, struct tri_thing thing, const char *term)
+void tri_offer(struct tri_canvas *canvas, struct tri_rect rect, struct tri_thing thing,
+               const char *term)
 {
     if (tri_is_selected(canvas, thing))
         tri_ring(canvas, rect, canvas->theme->selection);

@@ -154,7 +154,7 @@ static void draw_fate(const struct tri_diagram *diagram, int index, const struct
     } else if (!reachable && color >= TRI_COLOR_GRAY) {
         draw_caption(diagram, index, pen, _("floating"), "floating-garbage");
     } else if (!reachable) {
-        draw_caption(diagram, index, pen, _("unreachable"), "reachable");
+        draw_caption(diagram, index, pen, _("unreachable"), "unreachable");
     }
 }
 

@@ -191,7 +191,9 @@ static void ring_on_map(struct tri_canvas *canvas, const struct tri_span_map *ma
     if (tri_overlaps(rect, canvas->clip)) {
         tri_ring(canvas, tri_inset(rect, -1, -1), canvas->theme->panel);
         tri_ring(canvas, rect, color);
-        tri_add_region(canvas, rect, whole_span ? TRI_THING(SPAN, cell.span->id) : TRI_THING(OBJECT, object), NULL);
+        tri_add_region(canvas, rect,
+                       whole_span ? TRI_THING(SPAN, cell.span->id) : TRI_THING(OBJECT, object),
+                       NULL);
     }
 }
 

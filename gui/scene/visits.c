@@ -5,58 +5,101 @@
 #include "gui/scene/chart.h"
 #include "gui/scene/view.h"
 
-enum { SAMPLES = 6000, FEW_VISITS = 40 };
+enum { SAMPLES = 6000, FEW_STEPS = 400, TILE = 20 };
 
-/* In pages. A slot's share of its page is not told, so a span's slots are spread over one. */
-static double address_of(uint64_t object, unsigned slots)
+struct scatter {
+    const struct tri_chart *chart;
+    GArray *visits;
+    struct tri_rect band;
+    uint64_t low, high; /* spans */
+    unsigned slots;     /* the most that any of them is seen to have */
+};
+
+/* A visit does not tell its slot's size, so a span's slots are spread over its first page. */
+static struct tri_point point_of(const struct scatter *scatter, guint index)
 {
-    return (double)tri_object_span(object) + (tri_object_slot(object) + 0.5) / slots;
+    struct tri_visit visit = g_array_index(scatter->visits, struct tri_visit, index);
+    double page = (double)(tri_object_span(visit.object) - scatter->low) +
+                  (tri_object_slot(visit.object) + 0.5) / scatter->slots;
+    return (struct tri_point){tri_chart_x(scatter->chart, visit.step),
+                              tri_bottom(scatter->band) -
+                                  scatter->band.height * page /
+                                      (double)(scatter->high - scatter->low + 1)};
 }
 
-static void paint(const struct tri_chart *chart)
+/* Reads the visits and draws the frame round them. The caller frees the visits. */
+static struct scatter begin_scatter(const struct tri_chart *chart)
 {
     struct tri_canvas *canvas = chart->canvas;
-    const struct tri_theme *theme = canvas->theme;
     struct tri_range range = chart->range;
     range.columns = SAMPLES;
-    g_autoptr(GArray) visits = tri_timeline_visits(canvas->shot->recording, range);
-    uint64_t low = UINT64_MAX, high = 0;
-    unsigned slots = 1;
-    for (guint i = 0; i < visits->len; i++) {
-        uint64_t object = g_array_index(visits, struct tri_visit, i).object;
-        low = MIN(low, tri_object_span(object));
-        high = MAX(high, tri_object_span(object));
-        slots = MAX(slots, tri_object_slot(object) + 1);
+    struct scatter scatter = {
+        chart, tri_timeline_visits(canvas->shot->recording, range), chart->plot, UINT64_MAX, 0, 1};
+    for (guint i = 0; i < scatter.visits->len; i++) {
+        uint64_t object = g_array_index(scatter.visits, struct tri_visit, i).object;
+        scatter.low = MIN(scatter.low, tri_object_span(object));
+        scatter.high = MAX(scatter.high, tri_object_span(object));
+        scatter.slots = MAX(scatter.slots, tri_object_slot(object) + 1);
     }
-    if (!visits->len)
-        return;
+    struct tri_rect top = tri_cut_top(&scatter.band, 15),
+                    bottom = tri_cut_bottom(&scatter.band, 15);
+    tri_fill(canvas, scatter.band, canvas->theme->well);
+    if (scatter.visits->len) {
+        struct tri_pen pen = {10.5, canvas->theme->muted, 0};
+        tri_textf(canvas, top, pen, _("high addresses: span %lu"), scatter.high);
+        tri_textf(canvas, bottom, pen, _("low addresses: span %lu"), scatter.low);
+    }
+    return scatter;
+}
 
-    struct tri_rect plot = chart->plot, labels = plot;
-    struct tri_pen pen = {10.5, theme->muted, 0};
-    tri_textf(canvas, tri_cut_top(&labels, 15), pen, _("span %lu"), high);
-    tri_textf(canvas, tri_cut_bottom(&labels, 15), pen, _("span %lu"), low);
-    struct tri_rect band = tri_inset(plot, 0, 15);
-    tri_fill(canvas, band, theme->well);
+static bool in_selected_span(const struct tri_canvas *canvas, uint64_t object)
+{
+    return tri_is_selected(canvas, TRI_THING(SPAN, tri_object_span(object)));
+}
 
-    bool few = visits->len <= FEW_VISITS;
-    struct tri_point last = {0};
-    for (guint i = 0; i < visits->len; i++) {
-        struct tri_visit visit = g_array_index(visits, struct tri_visit, i);
-        double part = (address_of(visit.object, slots) - (double)low) / (double)(high - low + 1);
-        struct tri_point at = {tri_chart_x(chart, visit.step),
-                               tri_bottom(band) - band.height * part};
-        bool selected = tri_is_selected(canvas, TRI_THING(OBJECT, visit.object)) ||
-                        tri_is_selected(canvas, TRI_THING(SPAN, tri_object_span(visit.object)));
-        tri_rgb color = selected ? theme->selection : theme->accent;
-        if (few && i)
-            tri_arrow(canvas, tri_curve_part(tri_curve_bent(last, at, 0), 0, 0.94),
-                      (struct tri_look){.stroke = theme->faint});
-        if (few || selected)
-            tri_dot(canvas, at, 4.5, color);
+static void paint_dots(const struct tri_chart *chart)
+{
+    struct tri_canvas *canvas = chart->canvas;
+    struct scatter scatter = begin_scatter(chart);
+    double size = scatter.visits->len > 400 ? 2 : 5;
+    for (guint i = 0; i < scatter.visits->len; i++) {
+        uint64_t object = g_array_index(scatter.visits, struct tri_visit, i).object;
+        if (in_selected_span(canvas, object) || tri_is_selected(canvas, TRI_THING(OBJECT, object)))
+            tri_dot(canvas, point_of(&scatter, i), 4.5, canvas->theme->selection);
         else
-            tri_fill(canvas, tri_around(at, 2, 2), color);
-        last = at;
+            tri_fill(canvas, tri_around(point_of(&scatter, i), size, size), canvas->theme->accent);
     }
+    g_array_unref(scatter.visits);
+}
+
+/* So few that each can be its object's tile, with an arrow to the next. */
+static void draw_tiles(const struct tri_chart *chart)
+{
+    struct tri_canvas *canvas = chart->canvas;
+    tri_viewport_begin(canvas, chart->plot);
+    struct scatter scatter = begin_scatter(chart);
+    scatter.band = tri_inset(scatter.band, 0, TILE / 2.0);
+    struct tri_rect last = {0};
+    for (guint i = 1; i < scatter.visits->len; i++) {
+        struct tri_point from = point_of(&scatter, i - 1), to = point_of(&scatter, i);
+        double length = hypot(to.x - from.x, to.y - from.y);
+        if (length > TILE * 1.5)
+            tri_arrow(canvas,
+                      tri_curve_part(tri_curve_bent(from, to, 0), 0, 1 - TILE * 0.7 / length),
+                      (struct tri_look){.stroke = canvas->theme->accent});
+    }
+    for (guint i = 0; i < scatter.visits->len; i++) {
+        uint64_t object = g_array_index(scatter.visits, struct tri_visit, i).object;
+        struct tri_rect tile = tri_around(point_of(&scatter, i), TILE, TILE);
+        bool clear = !tri_overlaps(tile, last);
+        if (in_selected_span(canvas, object))
+            tri_ring(canvas, tile, canvas->theme->selection);
+        tri_object_tile(canvas, tile, object,
+                        clear ? tri_state_name(canvas->state, TRI_NAMED_OBJECT, object) : NULL);
+        last = clear ? tile : last;
+    }
+    g_array_unref(scatter.visits);
+    tri_viewport_end(canvas);
 }
 
 static void draw_figure(struct tri_canvas *canvas, struct tri_rect cell, const char *figure,
@@ -74,7 +117,8 @@ static void draw_figures(struct tri_canvas *canvas, struct tri_rect row)
     draw_figure(canvas, tri_grid_cell(row, 3, 1, 6, 0), tri_label_count(state->marked_objects).text,
                 _("objects marked"), "mark-bit");
     if (!state->setup.green_tea) {
-        draw_figure(canvas, tri_grid_cell(row, 3, 1, 6, 1), "1", _("object at a time"), "workbuf");
+        draw_figure(canvas, tri_grid_cell(row, 3, 1, 6, 1), "1", _("object at a time"),
+                    "object-marker");
         return;
     }
     char mean[32] = "–";
@@ -96,7 +140,7 @@ static void draw(struct tri_canvas *canvas)
         tri_notice(canvas, _("No cycle has begun, so marking has visited nothing."));
         return;
     }
-    tri_remark(canvas, "green-tea", "%s",
+    tri_remark(canvas, canvas->state->setup.green_tea ? "green-tea" : "object-marker", "%s",
                canvas->state->setup.green_tea ? _("Green Tea") : _("object marking"));
     tri_remark(canvas, NULL, _("address by step, cycle %s"), tri_label_count(cycle.number).text);
 
@@ -105,7 +149,10 @@ static void draw(struct tri_canvas *canvas)
     struct tri_rect ruler = tri_cut_bottom(&body, 16);
     struct tri_chart chart =
         tri_chart_over(canvas, body, TRI_AXIS_STEPS, cycle.begin.step, cycle.sweep_begin.step + 1);
-    tri_chart_backdrop(&chart, paint);
+    if (chart.range.to - chart.range.from <= FEW_STEPS && canvas->state->source_lines)
+        draw_tiles(&chart);
+    else
+        tri_chart_backdrop(&chart, paint_dots);
     tri_chart_now(&chart, ruler);
     tri_chart_ruler(&chart, ruler);
 }
