@@ -158,9 +158,9 @@ static void test_gives_back_what_was_written(void)
             tri_encoder_flush(tape.encoder);
     }
     g_autoptr(TriInput) input = tape_input(&tape);
-    g_autoptr(TriReader) reader = tri_reader_new(input, NULL, NULL);
+    g_autoptr(TriPlayer) player = tri_player_new(input, NULL, NULL);
     for (const struct tri_event *want = events; want < events + G_N_ELEMENTS(events); want++) {
-        const struct tri_event *got = tri_reader_next(reader);
+        const struct tri_event *got = tri_player_next_batch(player);
         size_t size = tri_event_specs[want->code].field_count * sizeof(uint64_t);
         g_assert_cmpint(got->code, ==, want->code);
         g_assert_cmpint(got->p, ==, want->p);
@@ -168,8 +168,8 @@ static void test_gives_back_what_was_written(void)
         g_assert_cmpmem(got->field, size, want->field, size);
         g_assert_true(!want->text || memcmp(got->text, want->text, strlen(want->text)) == 0);
     }
-    g_assert_null(tri_reader_next(reader));
-    g_assert_null(tri_reader_problem(reader));
+    g_assert_null(tri_player_next_batch(player));
+    g_assert_null(tri_player_problem(player));
 }
 
 static void test_cleans_text(void)

@@ -75,6 +75,7 @@ void tri_decoder_init(struct tri_decoder *decoder)
             .known = spec->name,
             .timed = spec->flags & TRI_EVENT_TIMED,
             .step = spec->flags & TRI_EVENT_STEP,
+            .is_batch = spec->fields[1].kind == TRI_FIELD_BITS,
             .needs_second_look = code == TRI_EV_SPAN_NEW || code == TRI_EV_GLOBALS,
             .field_count = (uint8_t)spec->field_count,
         };
@@ -120,7 +121,9 @@ bool tri_decoder_start(struct tri_decoder *decoder, const struct tri_chunk_heade
 {
     memset(decoder->columns, 0, sizeof decoder->columns);
     memset(&decoder->prediction, 0, sizeof decoder->prediction);
-    decoder->event = (struct tri_event){.p = TRI_NO_P, .time = time};
+    decoder->p = TRI_NO_P;
+    decoder->time = time;
+    decoder->fault[0] = '\0';
     decoder->chunk_time = decoder->steps = 0;
 
     struct tri_column_cursor rest = {raw, raw + header->raw_bytes};
@@ -150,31 +153,32 @@ static void clean_text(char *text, size_t size)
     }
 }
 
-static bool take_text(struct tri_decoder *decoder, uint64_t size)
+static bool take_text(struct tri_decoder *decoder, struct tri_event *event, uint64_t size)
 {
     struct tri_column_cursor *column = &decoder->columns[TRI_COLUMN_TEXT];
     if (size > (size_t)(column->end - column->at))
         return fault(decoder, _("a text runs past the end of its column"));
-    decoder->event.text = "";
+    event->text = "";
     if (size > 0) {
         clean_text((char *)column->at, size);
-        decoder->event.text = (char *)column->at;
+        event->text = (char *)column->at;
         column->at += size;
     }
     return true;
 }
 
 /* Texts, reals, and bounds that take two fields to state. */
-static bool second_look(struct tri_decoder *decoder, const struct tri_decode_plan *plan)
+static bool second_look(struct tri_decoder *decoder, struct tri_event *event)
 {
-    uint64_t *field = decoder->event.field;
+    const struct tri_decode_plan *plan = &decoder->plans[event->code];
+    uint64_t *field = event->field;
     for (unsigned i = 0; i < plan->field_count; i++) {
-        if (plan->kind[i] == TRI_FIELD_TEXT && !take_text(decoder, field[i]))
+        if (plan->kind[i] == TRI_FIELD_TEXT && !take_text(decoder, event, field[i]))
             return false;
         if (plan->kind[i] == TRI_FIELD_REAL && !isfinite(tri_field_to_real(field[i])))
             return fault(decoder, _("a real number is not finite"));
     }
-    switch (decoder->event.code) {
+    switch (event->code) {
     case TRI_EV_SPAN_NEW:
         return (field[0] && field[2] >= sizeof(void *) && field[3] &&
                 field[2] * field[3] <= field[1] * TRI_PAGE_BYTES &&
@@ -191,15 +195,15 @@ static bool second_look(struct tri_decoder *decoder, const struct tri_decode_pla
     }
 }
 
-__attribute__((cold)) static bool bad_field(struct tri_decoder *decoder, unsigned i, bool missing)
+__attribute__((cold)) static bool bad_field(struct tri_decoder *decoder,
+                                            const struct tri_event *event, unsigned i, bool missing)
 {
-    enum tri_event_code code = decoder->event.code;
+    enum tri_event_code code = event->code;
     const struct tri_event_spec *spec = &tri_event_specs[code];
     if (missing)
         return fault(decoder, _("%s lacks its field \"%s\""), spec->name, spec->fields[i].name);
     return fault(decoder, _("field \"%s\" of %s is %lu, and the most allowed is %lu"),
-                 spec->fields[i].name, spec->name, decoder->event.field[i],
-                 decoder->plans[code].most[i]);
+                 spec->fields[i].name, spec->name, event->field[i], decoder->plans[code].most[i]);
 }
 
 static inline bool get_p_and_time(struct tri_decoder *decoder, bool new_p, bool timed)
@@ -208,21 +212,45 @@ static inline bool get_p_and_time(struct tri_decoder *decoder, bool new_p, bool 
     if (new_p) {
         if (!get_varint(&decoder->columns[TRI_COLUMN_P], &value) || value > TRI_MAX_PS)
             return fault(decoder, _("its P is missing, or not one of the first %d"), TRI_MAX_PS);
-        decoder->event.p = (int)value - 1;
+        decoder->p = (int)value - 1;
     }
     if (timed) {
         if (!get_varint(&decoder->columns[TRI_COLUMN_TIME], &value) ||
             value > MOST_TIME - decoder->chunk_time)
             return fault(decoder, _("its time is missing or absurd"));
         decoder->chunk_time += value;
-        decoder->event.time = MAX(decoder->event.time, decoder->chunk_time);
+        decoder->time = MAX(decoder->time, decoder->chunk_time);
     }
     return true;
 }
 
-bool tri_decoder_next(struct tri_decoder *decoder)
+/* Inlined where `kind` is a constant, unpacking has no branch to mispredict. */
+static inline __attribute__((always_inline)) bool get_field(struct tri_decoder *decoder,
+                                                            struct tri_event *event,
+                                                            enum tri_event_code code, unsigned i,
+                                                            enum tri_field_kind kind)
 {
-    struct tri_event *event = &decoder->event;
+    unsigned column = tri_field_column(code, i);
+    uint64_t value;
+    if (!get_varint(&decoder->columns[column], &value))
+        return bad_field(decoder, event, i, true);
+    event->field[i] = value = tri_field_unpack(&decoder->prediction, column, kind, value);
+    return value <= decoder->plans[code].most[i] || bad_field(decoder, event, i, false);
+}
+
+static inline bool get_batch(struct tri_decoder *decoder, struct tri_event *event,
+                             enum tri_event_code code)
+{
+    if (!get_field(decoder, event, code, 0, TRI_FIELD_OBJECT) ||
+        !get_field(decoder, event, code, 1, TRI_FIELD_BITS))
+        return false;
+    unsigned room = TRI_MAX_SLOTS - tri_object_slot(event->field[0]);
+    return !(event->field[1] >> 1 >> (MIN(room, 64) - 1)) ||
+           fault(decoder, _("a batch runs past the last slot that a span can have"));
+}
+
+static inline bool get_event(struct tri_decoder *decoder, struct tri_event *event)
+{
     unsigned byte = *decoder->columns[TRI_COLUMN_CODE].at++;
     enum tri_event_code code = event->code = byte % TRI_CODE_NEW_P;
     const struct tri_decode_plan *plan = &decoder->plans[code];
@@ -231,25 +259,29 @@ bool tri_decoder_next(struct tri_decoder *decoder)
                      code);
     if (!get_p_and_time(decoder, byte & TRI_CODE_NEW_P, plan->timed))
         return false;
+    event->p = decoder->p;
+    event->time = decoder->time;
 
-    unsigned count = plan->field_count, column = tri_field_column(code, 0);
-    for (unsigned i = 0; i < count; i++, column++) {
-        uint64_t packed;
-        if (!get_varint(&decoder->columns[column], &packed))
-            return bad_field(decoder, i, true);
-        event->field[i] = tri_field_unpack(&decoder->prediction, column, plan->kind[i], packed);
-        if (event->field[i] > plan->most[i])
-            return bad_field(decoder, i, false);
+    unsigned i = 0, steps = 1;
+    if (plan->is_batch) {
+        if (!get_batch(decoder, event, code))
+            return false;
+        i = 2;
+        steps = tri_count_bits(event->field[1]);
     }
-    if (plan->kind[1] != TRI_FIELD_BITS) {
-        decoder->steps += plan->step;
-        return !plan->needs_second_look || second_look(decoder, plan);
-    }
-    unsigned room = TRI_MAX_SLOTS - tri_object_slot(event->field[0]);
-    if (room < 64 && event->field[1] >> room)
-        return fault(decoder, _("a batch runs past the last slot that a span can have"));
-    decoder->steps += plan->step ? tri_count_bits(event->field[1]) : 0;
-    return true;
+    decoder->steps += plan->step ? steps : 0;
+    for (; i < plan->field_count; i++)
+        if (!get_field(decoder, event, code, i, plan->kind[i]))
+            return false;
+    return !plan->needs_second_look || second_look(decoder, event);
+}
+
+size_t tri_decoder_run(struct tri_decoder *decoder, struct tri_event *events, size_t count)
+{
+    size_t done = 0;
+    while (done < count && get_event(decoder, &events[done]))
+        done++;
+    return done;
 }
 
 bool tri_decoder_finish(struct tri_decoder *decoder, const struct tri_chunk_header *header)

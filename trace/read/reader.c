@@ -6,13 +6,16 @@
 
 #include "trace/read/decoder.h"
 
+/* Enough to fetch ahead what they touch, and few enough to stay in the first-level cache. */
+enum { RUN_EVENTS = 64 };
+
 struct tri_reader {
     struct tri_input *input;
     GCancellable *cancel;
     GError *problem;
     bool ended;
-    struct tri_place place, limit, last_chunk_end;
-    uint32_t ready; /* events that can be handed out before the next look at chunk and limit */
+    struct tri_place place, limit, run_place;
+    struct tri_event run[RUN_EVENTS];
 
     uint64_t loaded_offset; /* of the chunk in `header` and `raw`; 0 if none */
     bool started;           /* the decoder stands at `place` */
@@ -36,7 +39,6 @@ static bool stop(struct tri_reader *reader, enum tri_read_error code, const char
                 : code == TRI_READ_DAMAGED ? _("%s: damaged at %s: %s")
                                            : _("%s: too big to read past %s: %s"),
                 name, place, cause);
-    reader->ready = 0;
     return false;
 }
 
@@ -120,25 +122,27 @@ static bool start_chunk(struct tri_reader *reader)
         tri_decoder_start(&reader->decoder, &reader->header, reader->raw, reader->place.time);
     if (good && reader->place.event >= reader->header.events)
         return stop(reader, TRI_READ_DAMAGED, _("the file changed while it was open"));
-    for (uint32_t i = 0; good && i < reader->place.event; i++)
-        good = tri_decoder_next(&reader->decoder);
+    for (size_t left = reader->place.event, count; good && left > 0; left -= count) {
+        count = MIN(left, RUN_EVENTS);
+        good = tri_decoder_run(&reader->decoder, reader->run, count) == count;
+    }
     reader->started = good;
     return good || stop(reader, TRI_READ_DAMAGED, reader->decoder.fault);
 }
 
-static bool get_ready(struct tri_reader *reader)
+/* Returns how many events are left in this chunk and before the limit. */
+static uint32_t get_ready(struct tri_reader *reader)
 {
     if (g_error_matches(reader->problem, TRI_READ_ERROR, TRI_READ_TRUNCATED))
         g_clear_error(&reader->problem);
     const struct tri_place *place = &reader->place, *limit = &reader->limit;
     if (reader->problem || reader->ended || place->chunk > limit->chunk ||
         (place->chunk == limit->chunk && place->event >= limit->event))
-        return false;
+        return 0;
     if (!reader->started && !start_chunk(reader))
-        return false;
+        return 0;
     uint32_t end = reader->header.events;
-    reader->ready = (place->chunk == limit->chunk ? MIN(end, limit->event) : end) - place->event;
-    return true;
+    return (place->chunk == limit->chunk ? MIN(end, limit->event) : end) - place->event;
 }
 
 static void leave_chunk(struct tri_reader *reader)
@@ -146,26 +150,39 @@ static void leave_chunk(struct tri_reader *reader)
     if (!tri_decoder_finish(&reader->decoder, &reader->header))
         stop(reader, TRI_READ_DAMAGED, reader->decoder.fault);
     reader->started = false;
-    reader->last_chunk_end = reader->place;
+
     reader->place = (struct tri_place){
         .offset = reader->place.offset + sizeof reader->header + reader->header.packed_bytes,
-        .time = reader->decoder.event.time,
+        .time = reader->decoder.time,
         .chunk = reader->place.chunk + 1,
     };
 }
 
+static size_t decode(struct tri_reader *reader, size_t most)
+{
+    size_t ready = get_ready(reader);
+
+    if (ready == 0)
+        return 0;
+    size_t count = tri_decoder_run(&reader->decoder, reader->run, MIN(ready, most));
+    reader->run_place = reader->place;
+    reader->place.event += (uint32_t)count;
+    if (reader->decoder.fault[0])
+        stop(reader, TRI_READ_DAMAGED, reader->decoder.fault);
+    else if (reader->place.event == reader->header.events)
+        leave_chunk(reader);
+    return count;
+}
+
+size_t tri_reader_next_run(struct tri_reader *reader, const struct tri_event **events)
+{
+    *events = reader->run;
+    return decode(reader, RUN_EVENTS);
+}
+
 const struct tri_event *tri_reader_next(struct tri_reader *reader)
 {
-    if (reader->ready == 0 && !get_ready(reader))
-        return NULL;
-    if (!tri_decoder_next(&reader->decoder)) {
-        stop(reader, TRI_READ_DAMAGED, reader->decoder.fault);
-        return NULL;
-    }
-    reader->ready--;
-    if (++reader->place.event == reader->header.events)
-        leave_chunk(reader);
-    return &reader->decoder.event;
+    return decode(reader, 1) ? reader->run : NULL;
 }
 
 static bool check_file_header(struct tri_input *input, GCancellable *cancel, GError **error)
@@ -245,14 +262,7 @@ struct tri_place tri_reader_place(const struct tri_reader *reader)
 
 struct tri_place tri_reader_last_place(const struct tri_reader *reader)
 {
-    struct tri_place place = reader->place.event ? reader->place : reader->last_chunk_end;
-    place.event--;
-    return place;
-}
-
-bool tri_reader_between_chunks(const struct tri_reader *reader)
-{
-    return reader->place.event == 0;
+    return reader->run_place;
 }
 
 void tri_reader_seek(struct tri_reader *reader, struct tri_place place)
@@ -260,11 +270,9 @@ void tri_reader_seek(struct tri_reader *reader, struct tri_place place)
     g_clear_error(&reader->problem);
     reader->place = place;
     reader->ended = reader->started = false;
-    reader->ready = 0;
 }
 
 void tri_reader_set_limit(struct tri_reader *reader, struct tri_place limit)
 {
     reader->limit = limit;
-    reader->ready = 0;
 }

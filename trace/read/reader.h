@@ -21,11 +21,14 @@ struct tri_reader *tri_reader_new(struct tri_input *input, GCancellable *cancel,
 struct tri_reader *tri_reader_reopen(struct tri_input *input, GCancellable *cancel);
 void tri_reader_free(struct tri_reader *reader);
 
-/* The next event, batches still folded, valid until the next call. NULL at the end mark, at the
- * limit or at a problem. Asking again after a truncation looks for more bytes. */
+/* Gives the next few events, batches still folded, valid until the next call; 0 at the end mark,
+ * at the limit or at a problem. Asking again after a truncation looks for more bytes. */
+size_t tri_reader_next_run(struct tri_reader *reader, const struct tri_event **events);
+
+/* The same for just one event; NULL if there is none. */
 const struct tri_event *tri_reader_next(struct tri_reader *reader);
 
-/* Why tri_reader_next() gave NULL; NULL if nothing is wrong. */
+/* Why there are no more events; NULL if nothing is wrong. */
 const GError *tri_reader_problem(const struct tri_reader *reader);
 
 /* Ends the reading here as TRI_READ_TOO_BIG, for a consumer with a limit of its own. */
@@ -33,8 +36,8 @@ void tri_reader_refuse(struct tri_reader *reader, const char *cause);
 
 /* The place of the event that comes next. */
 struct tri_place tri_reader_place(const struct tri_reader *reader);
-struct tri_place tri_reader_last_place(const struct tri_reader *reader); /* of the last given */
-bool tri_reader_between_chunks(const struct tri_reader *reader);
+struct tri_place
+tri_reader_last_place(const struct tri_reader *reader); /* of the first event last given */
 void tri_reader_seek(struct tri_reader *reader, struct tri_place place);
 
 /* Nothing at or past this place is read, so a reader that stays behind another never waits. */

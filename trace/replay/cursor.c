@@ -175,6 +175,7 @@ struct tri_cursor *tri_cursor_new(struct tri_recording *recording)
     struct tri_cursor *cursor = g_new0(struct tri_cursor, 1);
     cursor->recording = tri_recording_ref(recording);
     cursor->player = tri_player_of(tri_reader_reopen(recording->input, NULL));
+    cursor->player->trusts_input = true;
     let_go_of_step(cursor);
     tri_cursor_seek(cursor, 0);
     return cursor;

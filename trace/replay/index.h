@@ -5,6 +5,11 @@
 #include "trace/replay/playback.h"
 #include "trace/replay/summary.h"
 
+struct tri_snapshot_entry {
+    struct tri_bookmark bookmark;
+    uint64_t events; /* before it */
+};
+
 struct tri_recording {
     struct tri_input *input;
     GCancellable *cancel;
@@ -16,7 +21,7 @@ struct tri_recording {
     struct tri_progress progress;
     struct tri_place indexed; /* the first event that is not */
     GError *problem;
-    GArray *snapshots; /* struct tri_bookmark, in order; the first is of the empty state */
+    GArray *snapshots; /* struct tri_snapshot_entry; the first is of the empty state */
     struct tri_summary summary;
 };
 

@@ -7,11 +7,14 @@
 struct tri_player {
     struct tri_reader *reader;
     struct tri_state *state;
-    const struct tri_event *next; /* read and not yet applied, or NULL */
+    const struct tri_event *run; /* what the reader last gave */
+    size_t run_length, run_taken;
+    const struct tri_event *next; /* the last taken from the run if not yet applied, or NULL */
     struct tri_event rest;        /* what `next` points to once part of a batch is applied */
     struct tri_event single;      /* the first step of `next` */
     uint64_t steps_owed;          /* of `next`, given out by the public functions */
     int64_t balance_at_start;     /* tri_block_balance() */
+    bool trusts_input; /* another player has been here first, and found that it fits in memory */
 };
 
 struct tri_player *tri_player_of(struct tri_reader *reader); /* takes it over */
@@ -26,10 +29,15 @@ struct tri_bookmark {
 struct tri_bookmark tri_player_bookmark(const struct tri_player *player);
 void tri_player_resume(struct tri_player *player, const struct tri_bookmark *bookmark);
 
+/* False at the end. */
+bool tri_player_read_run(struct tri_player *player);
+
 /* The next event to apply; NULL at the end. */
 static inline const struct tri_event *tri_player_peek(struct tri_player *player)
 {
-    return player->next ? player->next : (player->next = tri_reader_next(player->reader));
+    if (!player->next && (player->run_taken < player->run_length || tri_player_read_run(player)))
+        player->next = &player->run[player->run_taken++];
+    return player->next;
 }
 
 /* These three need an event to have been peeked. */
@@ -44,6 +52,3 @@ static inline void tri_player_apply(struct tri_player *player)
 
 /* Bytes of states that this thread has made since the player was, and still keeps. */
 int64_t tri_player_memory(const struct tri_player *player);
-
-/* Ends the reading if that is past the limit. */
-void tri_player_check_memory(struct tri_player *player);

@@ -1,8 +1,8 @@
 /* trace/replay/player.c: apply a reader's events to a state, whole or a step at a time. */
 #include <glib/gi18n.h>
 
-#include "trace/replay/block.h"
 #include "trace/replay/playback.h"
+#include "trace/replay/table.h"
 
 struct tri_player *tri_player_new(struct tri_input *input, GCancellable *cancel, GError **error)
 {
@@ -41,13 +41,40 @@ int64_t tri_player_memory(const struct tri_player *player)
     return tri_block_balance() - player->balance_at_start;
 }
 
-void tri_player_check_memory(struct tri_player *player)
+static void check_memory(struct tri_player *player)
 {
-    if (tri_player_memory(player) <= (int64_t)TRI_MAX_STATE_GIB << 30)
+    if (player->trusts_input || tri_player_memory(player) <= (int64_t)TRI_MAX_STATE_GIB << 30)
         return;
     g_autofree char *cause =
         g_strdup_printf(_("replaying it takes more than %d GiB of memory"), TRI_MAX_STATE_GIB);
     tri_reader_refuse(player->reader, cause);
+}
+
+/* Marking a large heap jumps between spans, and waiting for each in turn would be half the time. */
+static void prefetch_span(const struct tri_state *state, const struct tri_event *event)
+{
+    enum tri_field_kind kind = tri_event_specs[event->code].fields[0].kind;
+    if (kind != TRI_FIELD_OBJECT && kind != TRI_FIELD_SPAN)
+        return;
+    uint64_t object = kind == TRI_FIELD_SPAN ? tri_object_id(event->field[0], 0) : event->field[0];
+    const struct tri_span_state *span = tri_table_get(state->spans, tri_object_span(object)).block;
+    if (span) {
+        __builtin_prefetch(tri_block_header(span));
+        __builtin_prefetch(&span->slots);
+        __builtin_prefetch(&span->bits[tri_object_slot(object) / 64][TRI_BITS_MARK]);
+    }
+}
+
+bool tri_player_read_run(struct tri_player *player)
+{
+    enum { SPANS_THAT_STAY_CACHED = 2048 };
+    check_memory(player);
+    player->run_taken = 0;
+    player->run_length = tri_reader_next_run(player->reader, &player->run);
+    for (size_t i = 0; player->state->span_count > SPANS_THAT_STAY_CACHED && i < player->run_length;
+         i++)
+        prefetch_span(player->state, &player->run[i]);
+    return player->run_length > 0;
 }
 
 static void keep_only(struct tri_player *player, uint64_t bits)
@@ -86,7 +113,7 @@ static const struct tri_event *advance(struct tri_player *player, uint64_t steps
     if (player->next)
         tri_player_apply_steps(player, player->steps_owed);
     player->steps_owed = steps;
-    tri_player_check_memory(player);
+
     return tri_player_peek(player);
 }
 
@@ -102,9 +129,15 @@ const struct tri_event *tri_player_next_batch(struct tri_player *player)
 
 struct tri_bookmark tri_player_bookmark(const struct tri_player *player)
 {
+    struct tri_place place = tri_reader_place(player->reader);
+    size_t applied = player->run_taken - (player->next != NULL);
+    if (applied < player->run_length) {
+        place = tri_reader_last_place(player->reader);
+        place.event += (uint32_t)applied;
+    }
     return (struct tri_bookmark){
         .state = tri_state_ref(player->state),
-        .place = (player->next ? tri_reader_last_place : tri_reader_place)(player->reader),
+        .place = place,
         .bits_left = player->next == &player->rest ? player->rest.field[1] : 0,
     };
 }
@@ -115,6 +148,7 @@ void tri_player_resume(struct tri_player *player, const struct tri_bookmark *boo
     tri_state_unref(player->state);
     player->state = state;
     player->next = NULL;
+    player->run_taken = player->run_length = 0;
     tri_reader_seek(player->reader, bookmark->place);
     if (bookmark->bits_left && tri_player_peek(player) && tri_is_batch(player->next))
         keep_only(player, player->next->field[1] & bookmark->bits_left);

@@ -1,7 +1,7 @@
 /* trace/replay/recording.c: index a .tri: play it once, keeping snapshots and a summary.
  *
  * A seek replays from the last snapshot, so snapshots are spaced by the work of replaying. When
- * they outgrow their budget every other one is dropped and the spacing doubles: memory follows
+ * they outgrow their budget the most crowded are dropped and the spacing widens: memory follows
  * the size of the heap, and only a very long recording of a large one seeks more slowly. */
 #include <glib/gi18n.h>
 
@@ -16,9 +16,9 @@ enum {
     WATCH_INTERVAL_US = 50000,
 };
 
-static void clear_bookmark(void *bookmark)
+static void clear_snapshot(void *entry)
 {
-    tri_state_unref(((struct tri_bookmark *)bookmark)->state);
+    tri_state_unref(((struct tri_snapshot_entry *)entry)->bookmark.state);
 }
 
 struct tri_recording *tri_recording_new(struct tri_input *input, GError **error)
@@ -35,10 +35,11 @@ struct tri_recording *tri_recording_new(struct tri_input *input, GError **error)
     g_mutex_init(&recording->lock);
     recording->progress.procs = 1;
     recording->progress.fraction = tri_input_is_pipe(input) ? -1 : 0;
-    recording->snapshots = g_array_new(FALSE, FALSE, sizeof(struct tri_bookmark));
-    struct tri_bookmark start = tri_player_bookmark(indexer);
+    recording->snapshots = g_array_new(FALSE, FALSE, sizeof(struct tri_snapshot_entry));
+    g_array_set_clear_func(recording->snapshots, clear_snapshot);
+    struct tri_snapshot_entry start = {tri_player_bookmark(indexer), 0};
     g_array_append_val(recording->snapshots, start);
-    recording->indexed = start.place;
+    recording->indexed = start.bookmark.place;
     tri_summary_init(&recording->summary);
     return recording;
 }
@@ -64,7 +65,6 @@ static void close_recording(void *data)
     if (recording->thread)
         g_thread_join(recording->thread);
     g_clear_pointer(&recording->indexer, tri_player_free);
-    g_array_set_clear_func(recording->snapshots, clear_bookmark);
     g_array_unref(recording->snapshots);
     tri_summary_clear(&recording->summary);
     g_clear_error(&recording->problem);
@@ -80,32 +80,37 @@ void tri_recording_unref(struct tri_recording *recording)
 
 /* ---- Indexing ---- */
 
-/* States are freed outside the lock, as that takes a while on a large heap. */
-static void thin_snapshots(struct tri_recording *recording)
+/* Removes the snapshot whose neighbours are closest together, but never the first or last. */
+static void drop_snapshot(struct tri_recording *recording)
 {
-    GArray *old = recording->snapshots;
-    GArray *kept = g_array_new(FALSE, FALSE, sizeof(struct tri_bookmark));
-    for (guint i = 0; i < old->len; i += 2)
-        g_array_append_val(kept, g_array_index(old, struct tri_bookmark, i));
+    const struct tri_snapshot_entry *entries = (void *)recording->snapshots->data;
+    guint victim = 1;
+    uint64_t gap = UINT64_MAX;
+    for (guint i = 1; i + 1 < recording->snapshots->len; i++) {
+        if (entries[i + 1].events - entries[i - 1].events < gap) {
+            gap = entries[i + 1].events - entries[i - 1].events;
+            victim = i;
+        }
+    }
+    recording->snapshot_spacing = MAX(recording->snapshot_spacing, gap / 4 * 3);
+    const struct tri_state *state = tri_state_ref(entries[victim].bookmark.state);
     g_mutex_lock(&recording->lock);
-    recording->snapshots = kept;
+    g_array_remove_index(recording->snapshots, victim);
     g_mutex_unlock(&recording->lock);
-    for (guint i = 1; i < old->len; i += 2)
-        clear_bookmark(&g_array_index(old, struct tri_bookmark, i));
-    g_array_unref(old);
-    recording->snapshot_spacing *= 2;
+    tri_state_unref(state); /* outside the lock, as it takes a while on a large heap */
 }
 
-static void take_snapshot(struct tri_recording *recording)
+static void take_snapshot(struct tri_recording *recording, uint64_t events)
 {
-    struct tri_bookmark snapshot = tri_player_bookmark(recording->indexer);
+    struct tri_snapshot_entry entry = {tri_player_bookmark(recording->indexer), events};
+    GArray *snapshots = recording->snapshots;
     g_mutex_lock(&recording->lock);
-    g_array_append_val(recording->snapshots, snapshot);
+    g_array_append_val(snapshots, entry);
     g_mutex_unlock(&recording->lock);
-    guint count = recording->snapshots->len;
-    if (count > MOST_SNAPSHOTS ||
-        (count > FEWEST_SNAPSHOTS && tri_player_memory(recording->indexer) > SNAPSHOT_BUDGET_BYTES))
-        thin_snapshots(recording);
+    while (snapshots->len > MOST_SNAPSHOTS ||
+           (snapshots->len > FEWEST_SNAPSHOTS &&
+            tri_player_memory(recording->indexer) > SNAPSHOT_BUDGET_BYTES))
+        drop_snapshot(recording);
 }
 
 static void publish(struct tri_recording *recording, bool done)
@@ -147,10 +152,11 @@ static uint64_t index_chunk(struct tri_recording *recording)
                 tri_reader_refuse(indexer->reader,
                                   _("it has over two million cycles or eight million pauses"));
         }
-        if (tri_reader_between_chunks(indexer->reader))
+        if (indexer->run_taken == indexer->run_length &&
+            tri_reader_place(indexer->reader).event == 0)
             break;
     }
-    tri_player_check_memory(indexer);
+
     return events;
 }
 
@@ -164,13 +170,13 @@ static bool may_grow(const struct tri_recording *recording)
 static void run_indexer(struct tri_recording *recording, bool watch)
 {
     recording->indexer->balance_at_start = tri_block_balance(); /* this may be another thread */
-    for (uint64_t work = 0;;) {
+    for (uint64_t total = 0, at_snapshot = 0;;) {
         uint64_t events = index_chunk(recording);
         publish(recording, events == 0);
-        work += events;
-        if (work >= recording->snapshot_spacing) {
-            take_snapshot(recording);
-            work = 0;
+        total += events;
+        if (total - at_snapshot >= recording->snapshot_spacing) {
+            take_snapshot(recording, total);
+            at_snapshot = total;
         }
         if (events > 0)
             continue;
@@ -233,11 +239,10 @@ uint64_t tri_recording_extent(struct tri_recording *recording, struct tri_place 
 struct tri_bookmark tri_recording_snapshot(struct tri_recording *recording, uint64_t step)
 {
     TRI_HOLD(&recording->lock);
-    const struct tri_bookmark *snapshots =
-        &g_array_index(recording->snapshots, struct tri_bookmark, 0);
-    guint i = recording->snapshots->len - 1;
-    while (snapshots[i].state->step > step)
-        i--;
-    tri_state_ref(snapshots[i].state);
-    return snapshots[i];
+    const struct tri_snapshot_entry *entry = &g_array_index(
+        recording->snapshots, struct tri_snapshot_entry, recording->snapshots->len - 1);
+    while (entry->bookmark.state->step > step)
+        entry--;
+    tri_state_ref(entry->bookmark.state);
+    return entry->bookmark;
 }
