@@ -233,6 +233,18 @@ static void test_rejects_fields_past_the_limits(void)
     }
 }
 
+static void test_refuses_endless_bulk_work(void)
+{
+    struct tape tape = tape_new();
+    for (int i = 0; i < 100000; i++)
+        PUT(&tape, 0, SCAVENGE, 1, TRI_MAX_SPAN_PAGES);
+    g_autoptr(TriInput) input = tape_input(&tape);
+    g_autoptr(TriRecording) recording = recording_of(input);
+    g_autoptr(GError) problem = tri_recording_problem(recording);
+    assert_says(problem, TRI_READ_TOO_BIG, "test: too big to read past byte 12 *");
+    g_assert_cmpuint(tri_recording_progress(recording).steps, <, 1000);
+}
+
 /* Three chunks of one step each; `ends` gets where each ends. */
 static GBytes *three_chunks(size_t ends[3])
 {
@@ -357,6 +369,7 @@ int main(int argc, char **argv)
     g_test_add_func("/reader/gives-back-what-was-written", test_gives_back_what_was_written);
     g_test_add_func("/reader/cleans-text", test_cleans_text);
     g_test_add_func("/damage/rejects-fields-past-the-limits", test_rejects_fields_past_the_limits);
+    g_test_add_func("/damage/refuses-endless-bulk-work", test_refuses_endless_bulk_work);
     g_test_add_func("/damage/opens-up-to-any-cut-or-flipped-byte",
                     test_opens_up_to_any_cut_or_flipped_byte);
     g_test_add_func("/damage/notices-missing-and-extra-chunks",

@@ -14,6 +14,9 @@ enum {
     TRI_MAX_OBLETS = 1 << 19,
     TRI_MAX_LINES = 1 << 20,
     TRI_MAX_TIME_BITS = 62, /* 146 years, so that sums and differences of times fit */
-    TRI_MAX_STATE_GIB = 4,  /* memory for one replay */
+    /* Bitmap words or queue entries that events may handle: so many each on average, and more. */
+    TRI_MAX_BULK_PER_EVENT = 512,
+    TRI_BULK_ALLOWANCE = 1 << 25,
+    TRI_MAX_STATE_GIB = 4, /* memory for one replay */
 };
 /* A G's number fits 32 bits. */

@@ -266,7 +266,7 @@ void tri_apply_pacer(struct tri_state *state, const struct tri_event *event)
         pacer->limiter_on = field[0];
         break;
     case TRI_EV_SCAVENGE:
-        state->pages_released += tri_table_fill_bits(&state->released, field[0], field[1], true);
+        state->pages_released += tri_fill_bits(state, &state->released, field[0], field[1], true);
         state->page_limit = MAX(state->page_limit, field[0] + field[1]);
         break;
     case TRI_EV_SWEEPING:

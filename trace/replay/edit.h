@@ -35,6 +35,13 @@ static inline uint64_t tri_first_word(const struct tri_span_state *span, unsigne
     return (span->id * TRI_PAGE_BYTES + slot * span->slot_size) / sizeof(void *);
 }
 
+static inline uint64_t tri_fill_bits(struct tri_state *state, struct tri_table **bitmap,
+                                     uint64_t first, uint64_t count, bool on)
+{
+    state->bulk_work += on || *bitmap ? count / 64 : 0;
+    return tri_table_fill_bits(bitmap, first, count, on);
+}
+
 /* Sets or clears one bit of an object. */
 void tri_edit_bit(struct tri_state *state, enum tri_bitmap bitmap, uint64_t object, bool on);
 void tri_set_scan_bits(struct tri_state *state, uint64_t object, uint64_t bits);

@@ -74,7 +74,7 @@ static void add_globals(struct tri_state *state, uint64_t first, uint64_t count)
     if (end <= state->global_count)
         return;
     if (state->phase != TRI_PHASE_OFF)
-        tri_table_fill_bits(&state->globals_scanned, first, count, true);
+        tri_fill_bits(state, &state->globals_scanned, first, count, true);
     state->global_count = end;
 }
 

@@ -89,7 +89,7 @@ static void new_span(struct tri_state *state, const uint64_t *field)
     state->span_count++;
     state->pages_in_use += span->pages;
     state->page_limit = MAX(state->page_limit, span->id + span->pages);
-    state->pages_released -= tri_table_fill_bits(&state->released, span->id, span->pages, false);
+    state->pages_released -= tri_fill_bits(state, &state->released, span->id, span->pages, false);
 }
 
 static void allocate(struct tri_state *state, const struct batch *batch, bool black)
@@ -199,8 +199,8 @@ static void end_root(struct tri_state *state, struct tri_p_state *p)
     if (root->kind == TRI_ROOT_STACK && tri_state_g(state, root->first))
         tri_edit_g(state, root->first)->stack_status = TRI_STACK_SCANNED;
     if (root->kind == TRI_ROOT_GLOBALS && root->first < state->global_count)
-        tri_table_fill_bits(&state->globals_scanned, root->first,
-                            MIN(root->count, state->global_count - root->first), true);
+        tri_fill_bits(state, &state->globals_scanned, root->first,
+                      MIN(root->count, state->global_count - root->first), true);
 }
 
 /* A large object is black once every oblet that was queued has been scanned. */

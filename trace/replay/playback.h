@@ -14,7 +14,8 @@ struct tri_player {
     struct tri_event single;      /* the first step of `next` */
     uint64_t steps_owed;          /* of `next`, given out by the public functions */
     int64_t balance_at_start;     /* tri_block_balance() */
-    bool trusts_input; /* another player has been here first, and found that it fits in memory */
+    uint64_t events_read;
+    bool trusts_input; /* another player has been here first, and found it within the limits */
 };
 
 struct tri_player *tri_player_of(struct tri_reader *reader); /* takes it over */

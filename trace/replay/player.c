@@ -41,13 +41,19 @@ int64_t tri_player_memory(const struct tri_player *player)
     return tri_block_balance() - player->balance_at_start;
 }
 
-static void check_memory(struct tri_player *player)
+/* Events that are each within their limits can still add up to too much. */
+static void check_limits(struct tri_player *player)
 {
-    if (player->trusts_input || tri_player_memory(player) <= (int64_t)TRI_MAX_STATE_GIB << 30)
-        return;
-    g_autofree char *cause =
-        g_strdup_printf(_("replaying it takes more than %d GiB of memory"), TRI_MAX_STATE_GIB);
-    tri_reader_refuse(player->reader, cause);
+    if (player->state->bulk_work >
+        TRI_BULK_ALLOWANCE + player->events_read * TRI_MAX_BULK_PER_EVENT)
+        tri_reader_refuse(
+            player->reader,
+            _("its events cover far more pages, globals or queue entries than a collector's do"));
+    if (tri_player_memory(player) > (int64_t)TRI_MAX_STATE_GIB << 30) {
+        g_autofree char *cause =
+            g_strdup_printf(_("replaying it takes more than %d GiB of memory"), TRI_MAX_STATE_GIB);
+        tri_reader_refuse(player->reader, cause);
+    }
 }
 
 /* Marking a large heap jumps between spans, and waiting for each in turn would be half the time. */
@@ -68,9 +74,11 @@ static void prefetch_span(const struct tri_state *state, const struct tri_event 
 bool tri_player_read_run(struct tri_player *player)
 {
     enum { SPANS_THAT_STAY_CACHED = 2048 };
-    check_memory(player);
+    if (!player->trusts_input)
+        check_limits(player);
     player->run_taken = 0;
     player->run_length = tri_reader_next_run(player->reader, &player->run);
+    player->events_read += player->run_length;
     for (size_t i = 0; player->state->span_count > SPANS_THAT_STAY_CACHED && i < player->run_length;
          i++)
         prefetch_span(player->state, &player->run[i]);

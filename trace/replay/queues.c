@@ -51,6 +51,7 @@ static void hand_off(struct tri_state *state, uint64_t from, uint64_t to, uint64
 {
     size_t length = tri_list_length(tri_state_workbuf(state, from));
     count = from == to ? 0 : MIN(count, length);
+    state->bulk_work += count;
     for (size_t i = length - count; i < length; i++) {
         uint64_t entry = tri_list_at(tri_state_workbuf(state, from), i);
         tri_list_append(edit_workbuf(state, to), entry);
@@ -115,9 +116,11 @@ static void set_queued(struct tri_state *state, uint64_t id, int p)
         span->queued_on = (int16_t)p;
 }
 
-static void move_front(struct tri_list **from, struct tri_list **to, uint64_t count)
+static void move_front(struct tri_state *state, struct tri_list **from, struct tri_list **to,
+                       uint64_t count)
 {
     count = MIN(count, tri_list_length(*from));
+    state->bulk_work += count;
     for (size_t i = 0; i < count; i++)
         tri_list_append(to, tri_list_at(*from, i));
     tri_list_drop_front(from, count);
@@ -143,7 +146,7 @@ static void take_spans(struct tri_state *state, int taker, int owner, uint64_t c
     struct tri_p_state *from = tri_edit_p(state, owner), *to = tri_edit_p(state, taker);
     for (size_t i = 0; taker != owner && i < MIN(count, tri_list_length(from->chain)); i++)
         set_queued(state, tri_list_at(from->chain, i), taker);
-    move_front(&from->chain, &to->ring, count);
+    move_front(state, &from->chain, &to->ring, count);
 }
 
 void tri_apply_span_queue(struct tri_state *state, const struct tri_event *event)
@@ -174,7 +177,7 @@ void tri_apply_span_queue(struct tri_state *state, const struct tri_event *event
         break;
     case TRI_EV_SPAN_SPILL:
         p = tri_edit_p(state, (int)field[0]);
-        move_front(&p->ring, &p->chain, field[1]);
+        move_front(state, &p->ring, &p->chain, field[1]);
         p->flushed_work = true;
         p->published = gray_object_in(state, tri_list_last(p->chain)) ?: p->published;
         break;

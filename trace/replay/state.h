@@ -275,6 +275,7 @@ struct tri_state {
     uint64_t span_scan_sizes[TRI_SLOT_BITS +
                              1]; /* [i]: those that found 2^i objects, up to twice that */
     uint64_t stack_version;      /* counts changes to what any G holds */
+    uint64_t bulk_work;          /* entries and bitmap words handled by events that carry a count */
     uint64_t g_count, global_count, source_lines;
     uint64_t faults, fault_object; /* checkmark's finds and uses after free; the latest victim */
 };
