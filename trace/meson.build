@@ -20,6 +20,7 @@ trace_dep = declare_dependency(
       'read/input.c',
       'read/reader.c',
       'read/spool.c',
+      'replay/archive.c',
       'replay/block.c',
       'replay/cursor.c',
       'replay/cycle.c',

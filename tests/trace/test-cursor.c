@@ -176,6 +176,22 @@ static void follow(struct tape *tape, struct tri_recording *recording)
     g_assert_true(tri_cursor_back(cursor));
 }
 
+static void assert_saves_whole(struct tri_recording *recording)
+{
+    g_autofree char *path = NULL;
+    close(g_file_open_tmp(NULL, &path, NULL));
+    g_assert_true(tri_recording_save(recording, path, NULL, NULL));
+    g_autoptr(GCancellable) cancelled = g_cancellable_new();
+    g_cancellable_cancel(cancelled);
+    g_assert_false(tri_recording_save(recording, path, cancelled, NULL));
+
+    g_autoptr(TriRecording) saved = tri_recording_load(path, NULL);
+    g_assert_null(tri_recording_problem(saved));
+    g_assert_cmpuint(tri_recording_progress(saved).steps, ==,
+                     tri_recording_progress(recording).steps);
+    g_assert_cmpint(unlink(path), ==, 0);
+}
+
 static void test_follows_a_pipe_until_its_writer_dies(void)
 {
     int ends[2];
@@ -185,6 +201,7 @@ static void test_follows_a_pipe_until_its_writer_dies(void)
     follow(&tape, recording);
     g_assert_false(tri_recording_progress(recording).done);
     g_assert_cmpfloat(tri_recording_progress(recording).fraction, <, 0);
+    assert_saves_whole(recording);
 
     close(ends[1]);
     WAIT_UNTIL(tri_recording_progress(recording).done);

@@ -87,10 +87,10 @@ static void test_close_up(void)
 /* More stretches and readings than a summary keeps. */
 static void test_from_far_away(void)
 {
-    enum { TURNS = 1100000, COLUMNS = 100, SPIKE = 1 << 30 };
+    enum { TURNS = 600000, COLUMNS = 100, SPIKE = 1 << 30 };
     struct tape tape = tape_new();
     for (uint64_t turn = 0; turn < TURNS; turn++) {
-        if (turn == TURNS / 2 + 12345)
+        if (turn == TURNS / 2 + 9000)
             PUT(&tape, 0, HEAP_LIVE, SPIKE);
         if (turn == TURNS / 4) {
             put_pause(&tape, TRI_PAUSE_OTHER);
@@ -116,6 +116,12 @@ static void test_from_far_away(void)
     g_assert_cmpfloat_with_epsilon((double)assisting / (double)end, 0.5, 0.02);
     g_autoptr(GArray) pauses = tri_timeline_pauses(recording, all);
     g_assert_cmpuint(pauses->len, ==, 1);
+
+    struct tri_range close_up = {TRI_AXIS_STEPS, 100001, 100011, COLUMNS};
+    g_autoptr(GArray) exact = tri_timeline_lane(recording, 0, close_up);
+    g_assert_cmpuint(exact->len, ==, 10);
+    g_assert_true(!BAR(exact, 0).mixed && BAR(exact, 0).activity == TRI_DOING_ASSIST);
+    g_assert_cmpuint(BAR(exact, 0).end.time - BAR(exact, 0).begin.time, ==, 1000 + TAPE_TICK);
 
     struct tri_heap_column heap[COLUMNS];
     tri_timeline_heap(recording, all, heap);

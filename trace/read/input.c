@@ -78,15 +78,45 @@ GBytes *tri_input_bytes(struct tri_input *input, GCancellable *cancel, GError **
     return usable ? map_content(input, NULL) : NULL;
 }
 
+static bool write_bytes(GOutputStream *out, GBytes *bytes, uint64_t most, GCancellable *cancel,
+                        GError **error)
+{
+    enum { PIECE_BYTES = 1 << 22 }; /* so that cancelling is prompt */
+    const char *data = g_bytes_get_data(bytes, NULL);
+    for (size_t done = 0, size = MIN(most, g_bytes_get_size(bytes)); done < size;
+         done += PIECE_BYTES)
+        if (!g_output_stream_write_all(out, data + done, MIN(size - done, PIECE_BYTES), NULL,
+                                       cancel, error))
+            return false;
+    return true;
+}
+
+bool tri_input_save_part(struct tri_input *input, uint64_t size, GBytes *ending, const char *path,
+                         GCancellable *cancel, GError **error)
+{
+    g_autoptr(GBytes) bytes = map_content(input, error);
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(GOutputStream) out =
+        bytes ? G_OUTPUT_STREAM(g_file_replace(file, NULL, FALSE, G_FILE_CREATE_REPLACE_DESTINATION,
+                                               cancel, error))
+              : NULL;
+    if (!out)
+        return false;
+    if (write_bytes(out, bytes, size, cancel, error) &&
+        (!ending || write_bytes(out, ending, UINT64_MAX, cancel, error)))
+        return g_output_stream_close(out, cancel, error);
+    /* Only a cancelled close leaves the old file in place. */
+    g_autoptr(GCancellable) abandon = g_cancellable_new();
+    g_cancellable_cancel(abandon);
+    g_output_stream_close(out, abandon, NULL);
+    return false;
+}
+
 bool tri_input_save(struct tri_input *input, const char *path, GCancellable *cancel, GError **error)
 {
     if (input->spool && !input->is_pipe) /* broken gzip is saved as far as it goes */
         tri_spool_fill(input->spool, UINT64_MAX, cancel, NULL);
-    if (g_cancellable_set_error_if_cancelled(cancel, error))
-        return false;
-    g_autoptr(GBytes) bytes = map_content(input, error);
-    return bytes && g_file_set_contents(path, g_bytes_get_data(bytes, NULL),
-                                        (gssize)g_bytes_get_size(bytes), error);
+    return tri_input_save_part(input, UINT64_MAX, NULL, path, cancel, error);
 }
 
 /* ---- Recognising the content ---- */

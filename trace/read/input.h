@@ -64,6 +64,10 @@ GBytes *tri_input_bytes(struct tri_input *input, GCancellable *cancel, GError **
 bool tri_input_save(struct tri_input *input, const char *path, GCancellable *cancel,
                     GError **error);
 
+/* The same for the first `size` bytes, with `ending` after them. */
+bool tri_input_save_part(struct tri_input *input, uint64_t size, GBytes *ending, const char *path,
+                         GCancellable *cancel, GError **error);
+
 /* An unlinked temporary file, or -1: record into it, then give it to tri_input_open_fd(). */
 int tri_spool_new(GError **error);
 

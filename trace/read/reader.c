@@ -59,13 +59,25 @@ static bool read_part(struct tri_reader *reader, size_t skip, void *buffer, size
                     : _("there is no end mark; the program was stopped, or is still writing"));
 }
 
+static uint32_t checksum(const struct tri_chunk_header *header)
+{
+    return (uint32_t)crc32_z(0, (const Bytef *)header,
+                             offsetof(struct tri_chunk_header, header_crc));
+}
+
+GBytes *tri_end_mark(uint32_t chunks)
+{
+    struct tri_chunk_header header = {.index = chunks};
+    header.header_crc = checksum(&header);
+    return g_bytes_new(&header, sizeof header);
+}
+
 static bool read_header(struct tri_reader *reader)
 {
     struct tri_chunk_header *header = &reader->header;
     if (!read_part(reader, 0, header, sizeof *header))
         return false;
-    if (header->header_crc !=
-        crc32_z(0, (const Bytef *)header, offsetof(struct tri_chunk_header, header_crc)))
+    if (header->header_crc != checksum(header))
         return stop(reader, TRI_READ_DAMAGED, _("the checksum of its header is wrong"));
     if (header->index != reader->place.chunk)
         return stop(reader, TRI_READ_DAMAGED, _("a chunk is missing or repeated"));

@@ -43,5 +43,8 @@ void tri_reader_seek(struct tri_reader *reader, struct tri_place place);
 /* Nothing at or past this place is read, so a reader that stays behind another never waits. */
 void tri_reader_set_limit(struct tri_reader *reader, struct tri_place limit);
 
+/* What ends a recording of this many chunks. */
+GBytes *tri_end_mark(uint32_t chunks);
+
 typedef struct tri_reader TriReader;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TriReader, tri_reader_free)

@@ -229,6 +229,18 @@ struct tri_input *tri_recording_input(const struct tri_recording *recording)
     return recording->input;
 }
 
+bool tri_recording_save(struct tri_recording *recording, const char *path, GCancellable *cancel,
+                        GError **error)
+{
+    struct tri_place end;
+    tri_recording_extent(recording, &end);
+    g_autoptr(GError) problem = tri_recording_problem(recording);
+    if (problem || !tri_input_is_pipe(recording->input))
+        return tri_input_save(recording->input, path, cancel, error);
+    g_autoptr(GBytes) end_mark = tri_end_mark(end.chunk);
+    return tri_input_save_part(recording->input, end.offset, end_mark, path, cancel, error);
+}
+
 uint64_t tri_recording_extent(struct tri_recording *recording, struct tri_place *end)
 {
     TRI_HOLD(&recording->lock);

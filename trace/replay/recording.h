@@ -38,7 +38,12 @@ struct tri_progress tri_recording_progress(struct tri_recording *recording);
 /* A copy of what cut the recording short, or NULL. */
 GError *tri_recording_problem(struct tri_recording *recording);
 
-struct tri_input *tri_recording_input(const struct tri_recording *recording); /* to name or save */
+struct tri_input *tri_recording_input(const struct tri_recording *recording);
+
+/* Like tri_input_save(), but a pipe that is still running, or was cancelled, is saved as a whole
+ * recording: the chunks indexed so far, and an end mark. */
+bool tri_recording_save(struct tri_recording *recording, const char *path, GCancellable *cancel,
+                        GError **error);
 
 typedef struct tri_recording TriRecording;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TriRecording, tri_recording_unref)

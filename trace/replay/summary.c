@@ -4,7 +4,7 @@
 #include "trace/read/batch.h"
 
 enum {
-    MOST_STRETCHES = 1 << 21, /* in all lanes together */
+    MOST_STRETCHES = 1 << 20, /* in all lanes together */
     MOST_CLOCK_READINGS = 1 << 19,
     MOST_HEAP_SAMPLES = 1 << 18,
     MOST_VISITS = 1 << 18,
@@ -20,6 +20,7 @@ void tri_summary_init(struct tri_summary *summary)
 {
     *summary = (struct tri_summary){
         .lanes = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+        .archive = tri_archive_new(),
         .pauses = NEW_SERIES(struct tri_pause_span),
         .cycles = NEW_SERIES(struct tri_cycle_entry),
         .clock = NEW_SERIES(struct tri_moment),
@@ -36,6 +37,7 @@ void tri_summary_init(struct tri_summary *summary)
 void tri_summary_clear(struct tri_summary *summary)
 {
     g_ptr_array_unref(summary->lanes);
+    tri_archive_free(summary->archive);
     g_array_unref(summary->pauses);
     g_array_unref(summary->cycles);
     g_array_unref(summary->clock);
@@ -110,6 +112,7 @@ static void coarsen_lane(GArray *lane, uint64_t grain)
 
 static void coarsen_lanes(struct tri_summary *summary, uint64_t now)
 {
+    summary->blended = true;
     while (summary->stretches > MOST_STRETCHES / 2) {
         summary->lane_grain = MAX(summary->lane_grain * 2, now / MOST_STRETCHES);
         summary->stretches = 0;
@@ -134,6 +137,7 @@ static void update_lane(struct tri_summary *summary, const struct tri_state *sta
     struct tri_stretch *last = LAST(lane, struct tri_stretch);
     if (last && last->activity == next.activity && last->g == next.g)
         return;
+    tri_archive_add(summary->archive, p, &next);
     if (last && last->begin.time == next.begin.time && last->begin.step == next.begin.step) {
         *last = next;
         return;

@@ -4,15 +4,7 @@
  * that fills up is coarsened, so a summary's size is bounded. Pauses and cycles are all kept. */
 #pragma once
 
-#include "trace/replay/timeline.h"
-
-/* A P's activity from here until its next stretch. */
-struct tri_stretch {
-    struct tri_moment begin;
-    uint32_t g;
-    uint8_t activity;
-    bool mixed;
-};
+#include "trace/replay/archive.h"
 
 struct tri_pause_span {
     struct tri_moment begin, end;
@@ -41,6 +33,7 @@ enum { TRI_HEAP_BLOCK = 64 };
 
 struct tri_summary {
     GPtrArray *lanes; /* by P: an array of struct tri_stretch */
+    struct tri_archive *archive;
     GArray *pauses, *cycles, *clock, *visits, *heap;
     GArray *heap_blocks; /* each merges TRI_HEAP_BLOCK samples of `heap` */
     uint64_t ready_step;
@@ -49,6 +42,7 @@ struct tri_summary {
     uint64_t clock_readings, clock_stride, heap_readings, heap_stride;
     uint64_t next_visit, visit_stride;
     enum tri_stage stage;
+    bool blended; /* the lanes have been coarsened */
 };
 
 void tri_summary_init(struct tri_summary *summary);

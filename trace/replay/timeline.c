@@ -46,7 +46,9 @@ GArray *tri_timeline_lane(struct tri_recording *recording, int p, struct tri_ran
     TRI_HOLD(&recording->lock);
     if (is_empty(range) || (guint)p >= recording->summary.lanes->len)
         return bars;
-    GArray *lane = recording->summary.lanes->pdata[p];
+    g_autoptr(GArray) exact =
+        recording->summary.blended ? tri_archive_read(recording->summary.archive, p, range) : NULL;
+    GArray *lane = exact ?: recording->summary.lanes->pdata[p];
     const struct tri_stretch *stretches = (void *)lane->data;
     size_t first = MAX(tri_series_count(lane, range.axis, range.from), 1) - 1;
     for (size_t end; first < lane->len; first = end) {
