@@ -38,6 +38,9 @@ static void recompute_start(const struct tri_state *state, struct tri_pacer_star
     struct tri_pacer pacer = rebuild(state, &state->pacer.commit);
     pacer.triggered = state->pacer.triggered;
     struct tri_pacer_workers workers = tri_pacer_workers(MAX(state->procs, 1));
+    const char *stops_world = tri_state_setting(state, "gcstoptheworld");
+    if (stops_world && !g_str_equal(stops_world, "0"))
+        workers = (struct tri_pacer_workers){.dedicated = state->procs};
     start->dedicated = (uint64_t)workers.dedicated;
     start->fractional_goal = workers.fractional_goal;
     start->expected_work = tri_pacer_expected_work(&pacer);

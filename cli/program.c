@@ -12,7 +12,7 @@
 /* Above the descriptors that a wrapper written for the shell can redirect. */
 enum { CHILD_TRACE_FD = 63 };
 
-static const int ending_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+static const int passed_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGCONT};
 static volatile sig_atomic_t child;
 
 /* The program decides what a signal means, and we stay to save the end of its recording. What
@@ -28,14 +28,14 @@ static void pass_on(int number, siginfo_t *info, G_GNUC_UNUSED void *context)
 static int wait_for(GPid pid)
 {
     struct sigaction passing = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART};
-    struct sigaction before[G_N_ELEMENTS(ending_signals)];
+    struct sigaction before[G_N_ELEMENTS(passed_signals)];
     child = pid;
-    for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++)
-        sigaction(ending_signals[i], &passing, &before[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(passed_signals); i++)
+        sigaction(passed_signals[i], &passing, &before[i]);
     int ending = 0;
     TEMP_FAILURE_RETRY(waitpid(pid, &ending, 0));
-    for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++)
-        sigaction(ending_signals[i], &before[i], NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(passed_signals); i++)
+        sigaction(passed_signals[i], &before[i], NULL);
     return ending;
 }
 

@@ -7,19 +7,18 @@
 static bool may_be_unreported(const struct tri_probe *probe)
 {
     return !tri_has_detail(probe, TRI_LEVEL_GRAPH) &&
-           (probe->state->setup.allocate_white || tri_state_setting(probe->state, "without"));
+           (probe->state->setup.allocate_white ||
+            tri_state_without(probe->state, "allocate-black"));
 }
 
 static void shades(struct tri_probe *probe, const struct tri_event *event)
 {
     uint64_t object = event->field[0];
     REQUIRE(probe, tri_in_cycle(probe), "%s is marked between cycles", OBJECT(probe, object));
-    /* Between threads, testing a mark and setting it are two steps, and both may get through. */
-    if (!tri_is_exact(probe))
-        return;
     REQUIRE(probe, !tri_marked(probe, object), "%s is marked twice", OBJECT(probe, object));
-    REQUIRE(probe, tri_allocated(probe, object) || may_be_unreported(probe),
-            "the free slot %s is marked", OBJECT(probe, object));
+    if (tri_is_exact(probe))
+        REQUIRE(probe, tri_allocated(probe, object) || may_be_unreported(probe),
+                "the free slot %s is marked", OBJECT(probe, object));
 }
 
 static void allocates(struct tri_probe *probe, const struct tri_event *event)

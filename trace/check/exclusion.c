@@ -13,6 +13,13 @@ static void program_acts(struct tri_probe *probe, const struct tri_event *event)
                 "%s by %s while its stack is being scanned", EVENT(event), GOROUTINE(probe, g->id));
 }
 
+/* The first pause ages the pools, which hang from globals. */
+static void stores_global(struct tri_probe *probe, const struct tri_event *event)
+{
+    if (!probe->state->stopped || tri_in_cycle(probe) || event->p != probe->state->pause_p)
+        program_acts(probe, event);
+}
+
 static void g_starts(struct tri_probe *probe, const struct tri_event *event)
 {
     uint32_t running = tri_state_p(probe->state, event->p)->g;
@@ -41,7 +48,7 @@ const struct tri_invariant tri_exclusion = {
             [TRI_EV_ALLOC] = program_acts,
             [TRI_EV_TINY] = program_acts,
             [TRI_EV_STORE] = program_acts,
-            [TRI_EV_GLOBAL] = program_acts,
+            [TRI_EV_GLOBAL] = stores_global,
             [TRI_EV_BARRIER] = program_acts,
             [TRI_EV_USE] = program_acts,
             [TRI_EV_WEAK_GET] = program_acts,

@@ -4,9 +4,10 @@
  * still gray when the P turns to other work must have been passed on. */
 #include "trace/check/invariant.h"
 
-/* The objects from `first` on, `count` of them. */
+/* Some slots under one word of a span's bitmaps. */
 struct handful {
-    uint64_t first, count;
+    uint64_t word; /* the number of its first object / 64 */
+    uint64_t bits;
 };
 
 struct memory {
@@ -32,7 +33,7 @@ static bool is_in_hands(const struct tri_probe *probe, int p, uint64_t object)
     const GArray *hands = memory->hands[tri_p_place(p)];
     for (unsigned i = hands ? hands->len : 0; i-- > 0;) {
         struct handful handful = g_array_index(hands, struct handful, i);
-        if (object - handful.first < handful.count)
+        if (handful.word == object / 64 && handful.bits >> object % 64 & 1)
             return true;
     }
     return false;
@@ -59,12 +60,15 @@ static void let_go(struct tri_probe *probe, const struct tri_event *event)
         return;
     for (unsigned i = 0; i < hands->len; i++) {
         struct handful handful = g_array_index(hands, struct handful, i);
-        const struct tri_span_state *span = span_of(probe, handful.first);
-        for (uint64_t at = handful.first; span && at - handful.first < handful.count; at++)
-            if (tri_span_color(span, tri_object_slot(at)) == TRI_COLOR_GRAY)
-                REQUIRE(probe, is_passed_on(probe, event->p, at),
-                        "%s lets go of the gray %s, which is in no queue", PROC(event->p),
-                        OBJECT(probe, at));
+        uint64_t first = handful.word * 64;
+        uint64_t gray =
+            tri_span_color_bits(span_of(probe, first), tri_object_slot(first) / 64, TRI_COLOR_GRAY);
+        for (gray &= handful.bits; gray; gray &= gray - 1) {
+            uint64_t object = first + (unsigned)__builtin_ctzll(gray);
+            REQUIRE(probe, is_passed_on(probe, event->p, object),
+                    "%s lets go of the gray %s, which is in no queue", PROC(event->p),
+                    OBJECT(probe, object));
+        }
     }
     g_array_set_size(hands, 0);
 }
@@ -80,9 +84,10 @@ static void pick_up(struct tri_probe *probe, int p, struct handful handful)
     g_array_append_val(*hands, handful);
 }
 
-static void shades(struct tri_probe *probe, const struct tri_event *event)
+static void picks_up_object(struct tri_probe *probe, const struct tri_event *event)
 {
-    pick_up(probe, event->p, (struct handful){event->field[0], 1});
+    uint64_t object = event->field[0];
+    pick_up(probe, event->p, (struct handful){object / 64, UINT64_C(1) << object % 64});
 }
 
 static void pushes(struct tri_probe *probe, const struct tri_event *event)
@@ -97,7 +102,7 @@ static void pops(struct tri_probe *probe, const struct tri_event *event)
     struct memory *memory = probe->memory;
     let_go(probe, event);
     tri_tally_take(&memory->pushed, event->field[0]);
-    pick_up(probe, event->p, (struct handful){event->field[0], 1});
+    picks_up_object(probe, event);
 }
 
 static void pushes_span(struct tri_probe *probe, const struct tri_event *event)
@@ -112,8 +117,8 @@ static void pops_span(struct tri_probe *probe, const struct tri_event *event)
 {
     const struct tri_span_state *span = tri_state_span(probe->state, event->field[0]);
     let_go(probe, event);
-    if (span)
-        pick_up(probe, event->p, (struct handful){tri_object_id(span->id, 0), span->slots});
+    for (unsigned slot = 0; span && slot < span->slots; slot += 64)
+        pick_up(probe, event->p, (struct handful){tri_object_id(span->id, slot) / 64, UINT64_MAX});
 }
 
 static void sets_scan_bits(struct tri_probe *probe, const struct tri_event *event)
@@ -191,7 +196,7 @@ const struct tri_invariant tri_no_lost_work = {
     .forget = forget,
     .before =
         {
-            [TRI_EV_SHADE] = shades,
+            [TRI_EV_SHADE] = picks_up_object,
             [TRI_EV_PUSH] = pushes,
             [TRI_EV_POP] = pops,
             [TRI_EV_SPAN_PUSH] = pushes_span,

@@ -2,39 +2,34 @@
  * store goes through the barrier, and every new object is black. */
 #include "trace/check/invariant.h"
 
-/* What a P's barrier has recorded since its last safepoint, and no store has used yet. A bulk
- * copy records all of its slots first. */
-struct records {
-    struct tri_tally old, new;
-    uint64_t stores; /* the count below, when the P last recorded or stored */
-    bool raced;      /* another P has stored since, perhaps to the same slot */
+/* What a P's barrier recorded last, if no store or safepoint has come since. */
+struct record {
+    uint64_t old, new;
+    uint64_t store; /* the number that its store will have, unless another P stores first */
+    bool delayed;   /* by a flush between reading the slot and recording it */
 };
 
 struct memory {
     struct tri_tally jobs;
     uint64_t stores;
-    struct records records[TRI_P_PLACES];
+    struct record records[TRI_P_PLACES];
 };
 
-static struct records *records_of(const struct tri_probe *probe, int p)
+static struct record *record_of(const struct tri_probe *probe, int p)
 {
     struct memory *memory = probe->memory;
     return &memory->records[tri_p_place(p)];
 }
 
-static void drop_records(struct records *records)
+static void drop_record(const struct tri_probe *probe, int p)
 {
-    tri_tally_clear(&records->old);
-    tri_tally_clear(&records->new);
-    records->raced = false;
+    *record_of(probe, p) = (struct record){0};
 }
 
 static void forget(void *data)
 {
     struct memory *memory = data;
     tri_tally_clear(&memory->jobs);
-    for (size_t i = 0; i < TRI_P_PLACES; i++)
-        drop_records(&memory->records[i]);
 }
 
 static void job_begins(struct tri_probe *probe, const struct tri_event *event)
@@ -69,38 +64,39 @@ static void allocates(struct tri_probe *probe, const struct tri_event *event)
             "%s is born white during marking", OBJECT(probe, event->field[0]));
 }
 
+static void flushes(struct tri_probe *probe, const struct tri_event *event)
+{
+    record_of(probe, event->p)->delayed |= event->field[1] == TRI_FLUSH_FULL;
+}
+
 static void barrier_records(struct tri_probe *probe, const struct tri_event *event)
 {
     const struct memory *memory = probe->memory;
-    struct records *records = records_of(probe, event->p);
-    if (!tri_has_detail(probe, TRI_LEVEL_GRAPH))
-        return;
-    if (!tri_tally_keys(&records->old)) {
-        records->stores = memory->stores;
-        records->raced = false;
-    }
-    tri_tally_add(&records->old, event->field[0]);
-    tri_tally_add(&records->new, event->field[1]);
+    struct record *record = record_of(probe, event->p);
+    *record =
+        (struct record){event->field[0], event->field[1], memory->stores + 1, record->delayed};
 }
 
 static void require_record(struct tri_probe *probe, int p, uint64_t old, uint64_t new)
 {
     struct memory *memory = probe->memory;
-    struct records *records = records_of(probe, p);
     const struct tri_setup *setup = &probe->state->setup;
+    struct record record = *record_of(probe, p);
+    drop_record(probe, p);
+    memory->stores++;
     if (!tri_in_cycle(probe))
         return;
-    records->raced |= tri_tally_keys(&records->old) && records->stores != memory->stores;
-    records->stores = ++memory->stores;
-
-    bool has_old = tri_tally_take(&records->old, setup->deletion_barrier ? old : 0);
-    bool has_new = tri_tally_take(&records->new, setup->insertion_barrier ? new : 0);
-    if (old && setup->deletion_barrier && tri_is_exact(probe) && !records->raced)
-        REQUIRE(probe, has_old, "%s overwrites a pointer to %s that its barrier did not record",
-                PROC(p), OBJECT(probe, old));
+    /* If another P got to the slot in between, the old value is one that its barrier saw to. */
+    bool raced =
+        !tri_is_exact(probe) || record.delayed || (record.store && record.store != memory->stores);
+    if (old && setup->deletion_barrier && !raced)
+        REQUIRE(probe, record.old == old,
+                "%s overwrites a pointer to %s that its barrier did not record", PROC(p),
+                OBJECT(probe, old));
     if (new && setup->insertion_barrier)
-        REQUIRE(probe, has_new, "%s stores a pointer to %s that its barrier did not record",
-                PROC(p), OBJECT(probe, new));
+        REQUIRE(probe, record.new == new,
+                "%s stores a pointer to %s that its barrier did not record", PROC(p),
+                OBJECT(probe, new));
 }
 
 static void stores(struct tri_probe *probe, const struct tri_event *event)
@@ -117,12 +113,12 @@ static void stores_global(struct tri_probe *probe, const struct tri_event *event
 
 static void g_stops(struct tri_probe *probe, const struct tri_event *event)
 {
-    drop_records(records_of(probe, event->p));
+    drop_record(probe, event->p);
 }
 
 static void p_is_visited(struct tri_probe *probe, const struct tri_event *event)
 {
-    drop_records(records_of(probe, (int)event->field[0]));
+    drop_record(probe, (int)event->field[0]);
 }
 
 const struct tri_invariant tri_nothing_skipped = {
@@ -138,6 +134,7 @@ const struct tri_invariant tri_nothing_skipped = {
             [TRI_EV_ROOT_BEGIN] = job_begins,
             [TRI_EV_CYCLE_END] = cycle_ends,
             [TRI_EV_ALLOC] = allocates,
+            [TRI_EV_FLUSH] = flushes,
             [TRI_EV_BARRIER] = barrier_records,
             [TRI_EV_STORE] = stores,
             [TRI_EV_GLOBAL] = stores_global,

@@ -134,7 +134,7 @@ static void follows_edge(struct tri_probe *probe, const struct tri_event *event)
         REQUIRE(probe, !memory->lock_holder, "%s takes markDoneSema while %s holds it",
                 GOROUTINE(probe, g), GOROUTINE(probe, memory->lock_holder));
         memory->lock_holder = g;
-    } else if (edge == TRI_EDGE_RETURNED || ends.to == TRI_NODE_FINISH) {
+    } else if (ends.to == TRI_NODE_GIVE_UP || ends.to == TRI_NODE_FINISH) {
         memory->lock_holder = 0;
     }
     memory->finished |= ends.to == TRI_NODE_FINISH;
