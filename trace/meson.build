@@ -2,7 +2,7 @@
 trace_write_dep = declare_dependency(
   link_with: static_library(
     'tricolor-trace-write',
-    files('format/event.c', 'write/encoder.c'),
+    files('format/event.c', 'write/encoder.c', 'write/recorder.c'),
     include_directories: root_include,
     dependencies: [zlib, threads],
     gnu_symbol_visibility: 'hidden',

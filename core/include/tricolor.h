@@ -313,11 +313,11 @@ bool tri_record_start(struct tri_g *g, int fd, enum tri_detail detail, struct tr
 bool tri_record_stop(struct tri_g *g); /* false if the recording is incomplete */
 
 /* Annotations for whoever watches the recording. Text is cut at 1000 bytes. */
-void tri_name_g(struct tri_heap *heap, uint32_t id, const char *name);
-void tri_name_object(struct tri_heap *heap, const void *object, const char *name);
-void tri_name_global(struct tri_heap *heap, const void *slot, const char *name);
-void tri_name_root(struct tri_heap *heap, uint32_t id, size_t index, const char *name);
-void tri_name_field(struct tri_heap *heap, size_t word, const char *name);
+void tri_name_g(struct tri_heap *heap, uint32_t id, const char *text);
+void tri_name_object(struct tri_heap *heap, const void *object, const char *text);
+void tri_name_global(struct tri_heap *heap, const void *slot, const char *text);
+void tri_name_root(struct tri_heap *heap, uint32_t id, size_t index, const char *text);
+void tri_name_field(struct tri_heap *heap, size_t word, const char *text);
 void tri_note_source(struct tri_heap *heap, size_t line, const char *text);
 void tri_note(struct tri_heap *heap, const char *text);
 void tri_note_reenactment(struct tri_heap *heap); /* the heap copies one from elsewhere */
@@ -350,13 +350,18 @@ struct tri_move {
     int p;
     enum tri_actor actor;
     enum tri_point point;
-    bool preempts;
-    bool visits; /* the P will do no more than its part of a ragged barrier */
+    int node;      /* at TRI_AT_MARK_DONE, the flowchart node that it does next (enum tri_node) */
+    bool preempts; /* if `g` is the P's running worker, the move is for that worker to stop */
+    bool visits;   /* the P will do no more than its part of a ragged barrier */
 };
 
 /* Stores up to `capacity` of the possible moves and returns how many there are. */
 size_t tri_list_moves(struct tri_heap *heap, struct tri_move *moves, size_t capacity);
 void tri_make_move(struct tri_heap *heap, const struct tri_move *move);
+
+/* Whether an object is marked and neither queued nor being scanned. */
+bool tri_is_black(struct tri_heap *heap, const void *pointer);
+bool tri_is_stack_scanned(struct tri_heap *heap, uint32_t id); /* in this cycle */
 
 /* Zeroed memory for the program's own state, which snapshots and fingerprints include, byte for
  * byte. What decides a G's future must be here, in its roots or in the heap. One block a heap. */
@@ -412,7 +417,12 @@ static inline void tri_push_frame(struct tri_g *g, struct tri_frame *frame, void
     frame->g = g;
     frame->count = count;
     frame->slots = slots;
+#pragma GCC diagnostic push
+#if __GNUC__ >= 12 /* It cannot see that the frame is popped before its scope ends. */
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#endif
     head->frames = frame;
+#pragma GCC diagnostic pop
 }
 
 static inline void tri_pop_frame(struct tri_frame *frame)

@@ -1,0 +1,135 @@
+/* core/mark/shade.c: turning white objects gray.
+ *
+ * Green Tea: for an object of 16 to 512 bytes it is the span that is queued, and only once, so
+ * that gray objects gather in it while it waits and are then scanned in one sweep of one page.
+ * Any other object is queued by itself, in a workbuf.
+ * Go's counterparts: greyobject, and tryDeferToSpanScan in runtime/mgcmark_greenteagc.go. */
+#include "core/mark/shade.h"
+
+static void count_black(struct tri_p *p, size_t objects, size_t slot_size)
+{
+    p->work.marked_objects += (int64_t)objects;
+    p->work.marked_bytes += (int64_t)(objects * slot_size);
+}
+
+static void shade_by_itself(struct tri_p *p, void *pointer, bool in_batch)
+{
+    struct tri_heap *heap = p->heap;
+    const struct span *span = span_of(heap, pointer);
+    size_t slot = span ? slot_of(heap, span, pointer) : 0;
+    if (UNLIKELY(!span || slot >= span->slots ||
+                 (heap->settings.checkmark && !slot_is_allocated(span, slot)))) {
+        report_fault(heap, pointer, NULL,
+                     "marking found a pointer to memory that is not allocated");
+        return;
+    }
+    uint64_t *marks = &marks_of(heap, span)[slot / 64];
+    if (load_relaxed(marks) & bit(slot) || fetch_or_seq_cst(marks, bit(slot)) & bit(slot))
+        return;
+    uint64_t id = tri_object_id(page_of_span(heap, span), slot);
+    RECORD(p, SHADE, id, 1);
+    if (is_noscan(span->span_class)) {
+        count_black(p, 1, span->slot_size);
+    } else {
+        __builtin_prefetch(slot_address(heap, span, slot));
+        workbuf_push(p, id, in_batch);
+    }
+}
+
+/* Whoever raises the byte from zero must queue the span. Sequentially consistent, as are the
+ * marks before it and the scanner's release: if we find the span owned, its scanner has not yet
+ * released it, and so will see our marks. */
+TEMPLATE bool acquire_span(struct tri_p *p, uint8_t *owner, bool many, bool observed)
+{
+    uint8_t seen = load_seq_cst(owner);
+    if (seen & OWNED_FOR_MANY)
+        return false;
+    if (observed && seen) { /* the scanner may release it now */
+        remember(p, seen);
+        step(p, TRI_AT_QUEUE_SPAN);
+    }
+    if (!seen && !many && fetch_or_seq_cst(owner, OWNED_FOR_ONE) == 0)
+        return true;
+    return fetch_or_seq_cst(owner, OWNED_FOR_MANY) == 0;
+}
+
+/* Shades `slots`, which lie under one word of marks; `first` is the id of bit 0. */
+TEMPLATE void shade_in_span(struct tri_p *p, uint64_t first, uint64_t slots, bool observed)
+{
+    struct tri_heap *heap = p->heap;
+    size_t page = tri_object_span(first);
+    slots &= ~fetch_or_seq_cst(&heap->pages.bits[page].marks[tri_object_slot(first) / 64], slots);
+    if (!slots)
+        return;
+    uint64_t id = first + lowest_bit(slots);
+    if (observed)
+        RECORD(p, SHADE, id, slots >> id % 64);
+    unsigned span_class = heap->pages.queued_class[page];
+    if (is_noscan(span_class)) {
+        count_black(p, count_bits(slots), size_classes[span_class / 2].bytes);
+        return;
+    }
+    if (observed) {
+        remember(p, first ^ mix(0, slots));
+        step(p, TRI_AT_QUEUE_SPAN);
+    }
+    if (acquire_span(p, &heap->mark.span_owners[page], slots & (slots - 1), observed))
+        span_queue_push(p, id);
+}
+
+/* Replaces addresses by the ids of the white objects among them that are queued by span, and
+ * shades the others. No branch depends on a mark bit, so many bits can be on their way at once. */
+TEMPLATE size_t keep_white(struct tri_p *p, uint64_t *addresses, size_t count, bool in_batch)
+{
+    const struct pages *pages = &p->heap->pages;
+    const uint8_t *queued_class = pages->queued_class;
+    const union span_bits *bits = pages->bits;
+    char *base = pages->base;
+    size_t limit = pages->limit, white = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t offset = addresses[i] - (uintptr_t)base, page = offset / PAGE_BYTES;
+        if (page >= limit)
+            continue;
+        unsigned span_class = queued_class[page];
+        if (!span_class) {
+            shade_by_itself(p, base + offset, in_batch);
+            continue;
+        }
+        size_t slot = slot_at(offset % PAGE_BYTES, size_classes[span_class / 2].reciprocal);
+        addresses[white] = tri_object_id(page, slot);
+        white += ~load_relaxed(&bits[page].marks[slot / 64]) >> slot % 64 & 1;
+    }
+    return white;
+}
+
+TEMPLATE void shade_all_as(struct tri_p *p, uint64_t *ids, size_t count, bool in_batch,
+                           bool observed)
+{
+    count = keep_white(p, ids, count, in_batch);
+    for (size_t i = 0; i < count;) {
+        /* Neighbours are often found together, and then share one atomic operation. */
+        uint64_t word = ids[i] / 64, slots = 0;
+        for (; i < count && ids[i] / 64 == word; i++)
+            slots |= bit(ids[i]);
+        shade_in_span(p, word * 64, slots, observed);
+    }
+}
+
+HOT void shade_all(struct tri_p *p, uint64_t *addresses, size_t count, bool in_batch)
+{
+    if (p->observed)
+        shade_all_as(p, addresses, count, in_batch, true);
+    else
+        shade_all_as(p, addresses, count, in_batch, false);
+}
+
+void shade_directly(struct tri_p *p, const void *pointer, enum tri_direct_shade cause)
+{
+    uint64_t address = (uintptr_t)pointer;
+    RECORD(p, SHADE_DIRECT, cause);
+    remember(p, address);
+    shade_all(p, &address, 1, false);
+    if (load_relaxed(&p->heap->mark.in_mark_2))
+        gc_work_dispose(p);
+    record_commit_batch(p);
+}
