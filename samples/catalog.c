@@ -4,7 +4,7 @@
 #include <glib/gi18n.h>
 
 const struct tri_sample tri_samples[] = {
-    {"hello", N_("A first program: a list that keeps growing and dropping its tail"), 20000},
+    {"hello", N_("A first program: it builds lists and drops them"), 20000},
     {"trees", N_("Two goroutines build and drop binary trees beside one that stays alive"), 12},
     {"cache", N_("A server replaces entries of a large cache and times each request"), 5000},
     {"pauses", N_("Pause lengths as the heap and the number of active stacks grow"), 2000},

@@ -15,5 +15,37 @@ reenact_dep = declare_dependency(
   dependencies: [core_dep, go_files_dep],
 )
 
+measure_dep = declare_dependency(
+  link_with: static_library('tricolor-measure', 'measure.c', include_directories: root_include),
+  include_directories: root_include,
+)
+workload_library = static_library(
+  'tricolor-workload',
+  'workload.c',
+  dependencies: [core_dep, measure_dep],
+)
+
+# A new sample goes here and in catalog.c.
+sample_names = [
+  'cache',
+  'hello',
+  'mark-graph',
+  'mark-list',
+  'mark-table',
+  'mark-tree',
+  'parked',
+  'pauses',
+  'trees',
+]
 sample_programs = []
-alias_target('samples', sample_catalog)
+foreach name : sample_names
+  sample_programs += executable(
+    name,
+    name + '.c',
+    link_with: workload_library,
+    dependencies: [core_dep, measure_dep],
+    install: true,
+    install_dir: installed_samples,
+  )
+endforeach
+alias_target('samples', sample_programs)

@@ -1,0 +1,135 @@
+/* tests/bench/main.c: run the plan in rounds, so that a busy moment hits every contender alike. */
+#include "tests/bench/bench.h"
+
+#include <glib/gstdio.h>
+#include <locale.h>
+#include <math.h>
+
+static int round_count = 5;
+static gboolean smoke;
+static GStrv chosen;
+
+static const GOptionEntry options[] = {
+    {"rounds", 'r', 0, G_OPTION_ARG_INT, &round_count, "Run everything N times (5)", "N"},
+    {"smoke", 0, 0, G_OPTION_ARG_NONE, &smoke, "Use tiny sizes, only to see that everything runs",
+     NULL},
+    {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_STRING_ARRAY, &chosen, NULL, "[NAME...]"},
+    G_OPTION_ENTRY_NULL,
+};
+
+static GStrv list_groups(void)
+{
+    g_autoptr(GStrvBuilder) groups = g_strv_builder_new();
+    for (size_t i = 0; i < run_count; i++)
+        if (i == 0 || !g_str_equal(runs[i].group, runs[i - 1].group))
+            g_strv_builder_add(groups, runs[i].group);
+    return g_strv_builder_end(groups);
+}
+
+static bool parse_arguments(int argc, char **argv)
+{
+    g_auto(GStrv) groups = list_groups();
+    g_autofree char *names = g_strjoinv(" ", groups);
+    g_autofree char *summary = g_strdup_printf(
+        "Measures Tricolor against Go and Boehm. Names, all by default:\n  %s", names);
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_summary(context, summary);
+    g_option_context_add_main_entries(context, options, NULL);
+
+    g_autoptr(GError) error = NULL;
+    if (!g_option_context_parse(context, &argc, &argv, &error)) {
+        g_printerr("bench: %s\n", error->message);
+        return false;
+    }
+    if (round_count < 1) {
+        g_printerr("bench: --rounds must be at least 1\n");
+        return false;
+    }
+    for (char **name = chosen; name && *name; name++) {
+        if (!g_strv_contains((const char *const *)groups, *name)) {
+            g_printerr("bench: nothing is named \"%s\"; choose from: %s\n", *name, names);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A group that begins with Go has its input made by Go. */
+static bool needs_go(const struct run *run)
+{
+    const struct run *first = run;
+    while (first > runs && g_str_equal(first[-1].group, run->group))
+        first--;
+    return g_str_equal(run->contender, "go") || g_str_equal(first->contender, "go");
+}
+
+/* A twin that did other work proves nothing. Counts of objects differ by the runtimes' own. */
+static bool agrees_with_tricolor(GHashTable *round, const struct run *run)
+{
+    double check = figure(round, "%s/%s/check", run->name, run->contender);
+    double objects = figure(round, "%s/%s/objects", run->name, run->contender);
+    if (fabs(check - figure(round, "%s/tricolor/check", run->name)) > 0 ||
+        objects < 0.99 * figure(round, "%s/tricolor/objects", run->name)) {
+        g_printerr("bench: %s, %s: it did not do the same work as Tricolor\n", run->name,
+                   run->contender);
+        return false;
+    }
+    return true;
+}
+
+static bool run_round(GHashTable *round, const struct places *places)
+{
+    bool sound = true;
+    for (const struct run *run = runs; run < runs + run_count; run++) {
+        if (chosen && !g_strv_contains((const char *const *)chosen, run->group))
+            continue;
+        if (!places->go_twins && needs_go(run))
+            continue;
+        g_autoptr(GError) error = NULL;
+        if (!measure(run, smoke ? run->smoke_size : run->size, places, round, &error))
+            g_printerr("%s\n", error->message);
+        sound &= !error && agrees_with_tricolor(round, run);
+    }
+    return sound;
+}
+
+static void remove_folder(const char *path)
+{
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        g_autofree char *file = g_build_filename(path, name, NULL);
+        g_remove(file);
+    }
+    g_rmdir(path);
+}
+
+int main(int argc, char **argv)
+{
+    setlocale(LC_CTYPE, "");
+    g_set_prgname("./dev bench");
+    if (!parse_arguments(argc, argv))
+        return 2;
+    g_autoptr(GError) error = NULL;
+    g_autofree char *tmp = g_dir_make_tmp("tricolor-bench-XXXXXX", &error);
+    if (!tmp) {
+        g_printerr("bench: %s\n", error->message);
+        return 1;
+    }
+    struct places places = {.build = BUILD_FOLDER, .tmp = tmp};
+    build_go_twins(&places);
+
+    bool sound = true;
+    g_autoptr(GPtrArray) rounds =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
+    for (int i = 0; i < round_count; i++) {
+        g_printerr("Round %d of %d\n", i + 1, round_count);
+        g_ptr_array_add(rounds, round_new());
+        sound &= run_round(rounds->pdata[i], &places);
+    }
+    remove_folder(tmp);
+    g_free(places.go_twins);
+
+    print_figures(rounds);
+    print_goals(rounds, !smoke);
+    return sound ? 0 : 1;
+}

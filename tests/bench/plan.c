@@ -1,0 +1,141 @@
+/* tests/bench/plan.c: what is run, and what is asked of it. To measure something new, add a row. */
+#include "tests/bench/bench.h"
+
+#include <math.h>
+
+#include "samples/measure.h"
+
+/* clang-format off */
+#define TRIO(name, size, smoke_size, shown) \
+    {name, name, "tricolor", "$build/samples/" name " $size", size, smoke_size, shown}, \
+    {name, name, "go", "$go " name " $size", size, smoke_size, shown}, \
+    {name, name, "boehm", "$boehm " name " $size", size, smoke_size, shown}
+
+#define FORCED(name, size, smoke_size) TRIO(name, size, smoke_size, "cycle_ms objects peak_mb")
+
+#define PAUSES(name, workload, size, smoke_size) \
+    {"pauses", name, "tricolor", "env TRICOLOR_GCTRACE=1 $build/samples/" workload " $size", \
+     size, smoke_size, "first_pause_us last_pause_us"}, \
+    {"pauses", name, "go", "env GODEBUG=gctrace=1 $go " workload " $size", \
+     size, smoke_size, "first_pause_us last_pause_us"}
+
+#define RECORD(detail, workload) \
+    "env TRICOLOR_DETAIL=" detail " TRICOLOR_TRACE=$tmp/" workload ".tri $build/samples/" workload " $size"
+
+const struct run runs[] = {
+    FORCED("mark-tree", "23", "12"),
+    FORCED("mark-graph", "4194304", "4096"),
+    FORCED("mark-list", "8388608", "8192"),
+    FORCED("mark-table", "2097152", "2048"),
+    FORCED("parked", "100000", "100"),
+    TRIO("trees", "18", "13", "wall_ms cycles peak_mb"),
+    TRIO("cache", "500000", "5000 2000", "wall_ms p50_us p99_us p999_us max_us cycles peak_mb"),
+
+    PAUSES("pauses of trees", "trees", "18", "13"),
+    PAUSES("pauses, 1,000 Gs", "parked", "1000", "10"),
+    PAUSES("pauses, 100,000 Gs", "parked", "100000", "100"),
+
+    {"recording", "trees, unrecorded", "tricolor", "$build/samples/trees $size", "18", "13", "total_ms"},
+    {"recording", "trees, phases", "tricolor", RECORD("phases", "trees"), "18", "13", "total_ms file_bytes"},
+    {"recording", "trees, objects", "tricolor", RECORD("objects", "trees"), "18", "13", "total_ms file_bytes"},
+    {"recording", "mark-graph, objects", "tricolor", RECORD("objects", "mark-graph"), "4194304", "4096", "cycle_ms file_bytes"},
+
+    {"replay", "trees, to replay", "tricolor", RECORD("objects", "trees"), "18", "13", ""},
+    {"replay", "replay of trees", "tricolor", "$build/tests/bench/replay $tmp/trees.tri", "", "", "steps index_ms replay_ms peak_mb"},
+
+    {"heap-dump", "table, to dump", "go", "$go dump $size $tmp/table.dump", "700000", "2000", ""},
+    {"heap-dump", "heap dump", "tricolor", "$build/cli/tricolor run $tmp/table.dump", "", "", "total_ms file_bytes peak_mb"},
+};
+/* clang-format on */
+
+const size_t run_count = G_N_ELEMENTS(runs);
+
+static const char *const forced[] = {"mark-tree", "mark-graph", "mark-list", "mark-table",
+                                     "parked"};
+
+struct speedups {
+    double mean, least;
+};
+
+/* How many times as fast a forced cycle is than Go's, or than the faster peer's. */
+static struct speedups forced_speedups(GHashTable *round, bool with_boehm)
+{
+    double product = 1, least = INFINITY;
+    size_t count = G_N_ELEMENTS(forced);
+    for (size_t i = 0; i < count; i++) {
+        double go = figure(round, "%s/go/cycle_ms", forced[i]);
+        double boehm = with_boehm ? figure(round, "%s/boehm/cycle_ms", forced[i]) : go;
+        double ours = figure(round, "%s/tricolor/cycle_ms", forced[i]);
+        if (isnan(go + boehm + ours))
+            return (struct speedups){NAN, NAN};
+        double speedup = fmin(go, boehm) / ours;
+        product *= speedup;
+        least = fmin(least, speedup);
+    }
+    return (struct speedups){pow(product, 1.0 / count), least};
+}
+
+static double mean_against_go(GHashTable *round)
+{
+    return forced_speedups(round, false).mean;
+}
+
+static double least_against_go(GHashTable *round)
+{
+    return forced_speedups(round, false).least;
+}
+
+static double mean_against_both(GHashTable *round)
+{
+    return forced_speedups(round, true).mean;
+}
+
+static double least_against_both(GHashTable *round)
+{
+    return forced_speedups(round, true).least;
+}
+
+/* clang-format off */
+#define SPEEDUP(run, key) run "/go/" key, run "/tricolor/" key, 1, NULL
+#define OVER_GO(run, key) run "/tricolor/" key, run "/go/" key, 1, NULL
+#define RATIO(top, bottom, scale) top, bottom, scale, NULL
+#define COMPUTED(function) NULL, NULL, 1, function
+
+const struct goal goals[] = {
+    {"forced cycles: speed over Go's, geometric mean", AT_LEAST, 4, COMPUTED(mean_against_go)},
+    {"forced cycles: speed over Go's, worst", AT_LEAST, 2, COMPUTED(least_against_go)},
+    {"forced cycles: speed over the faster peer's, geometric mean", AT_LEAST, 2, COMPUTED(mean_against_both)},
+    {"forced cycles: speed over the faster peer's, worst", AT_LEAST, 1, COMPUTED(least_against_both)},
+
+    {"trees: speed over Go's", AT_LEAST, 2.5, SPEEDUP("trees", "wall_ms")},
+    {"trees: peak memory over Go's", AT_MOST, 1.1, OVER_GO("trees", "peak_mb")},
+    {"cache: speed over Go's", AT_LEAST, 2, SPEEDUP("cache", "wall_ms")},
+    {"cache: peak memory over Go's", AT_MOST, 1.1, OVER_GO("cache", "peak_mb")},
+    {"cache: 99.9th percentile over Go's", AT_MOST, 0.5, OVER_GO("cache", "p999_us")},
+    {"cache: slowest request over Go's", AT_MOST, 0.5, OVER_GO("cache", "max_us")},
+
+    {"first pause over Go's", AT_MOST, 1, OVER_GO("pauses of trees", "first_pause_us")},
+    {"last pause over Go's", AT_MOST, 1, OVER_GO("pauses of trees", "last_pause_us")},
+    /* "The same", with a quarter allowed for noise in a pause of microseconds. */
+    {"last pause with 100,000 Gs over that with 1,000", AT_MOST, 1.25,
+     RATIO("pauses, 100,000 Gs/tricolor/last_pause_us", "pauses, 1,000 Gs/tricolor/last_pause_us", 1)},
+
+    {"recording phases: time over unrecorded", AT_MOST, 1.02,
+     RATIO("trees, phases/tricolor/total_ms", "trees, unrecorded/tricolor/total_ms", 1)},
+    {"recording objects: time over unrecorded", AT_MOST, 2,
+     RATIO("trees, objects/tricolor/total_ms", "trees, unrecorded/tricolor/total_ms", 1)},
+    /* The check of trees counts every node that was allocated. */
+    {"recording objects: bytes an allocated object, trees", AT_MOST, 1,
+     RATIO("trees, objects/tricolor/file_bytes", "trees, objects/tricolor/check", 1)},
+    /* Each object is marked in the warm-up and in every timed cycle. */
+    {"recording objects: bytes a marked object, mark-graph", AT_MOST, 4,
+     RATIO("mark-graph, objects/tricolor/file_bytes", "mark-graph, objects/tricolor/objects", 1.0 / (FORCED_CYCLES + 1))},
+
+    {"replay: million steps a second", AT_LEAST, 50,
+     RATIO("replay of trees/tricolor/steps", "replay of trees/tricolor/replay_ms", 1e-3)},
+    {"heap dump: seconds for 100 MB, loading included", AT_MOST, 2,
+     RATIO("heap dump/tricolor/total_ms", "heap dump/tricolor/file_bytes", 1e5)},
+};
+/* clang-format on */
+
+const size_t goal_count = G_N_ELEMENTS(goals);

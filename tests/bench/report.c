@@ -1,0 +1,136 @@
+/* tests/bench/report.c: figures by round, their medians, and the two tables that are printed. */
+#include "tests/bench/bench.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static const char *const contenders[] = {"tricolor", "go", "boehm"};
+
+GHashTable *round_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+}
+
+void round_set(GHashTable *round, const struct run *run, const char *key, double value)
+{
+    g_hash_table_insert(round, g_strjoin("/", run->name, run->contender, key, NULL),
+                        g_memdup2(&value, sizeof value));
+}
+
+double figure(GHashTable *round, const char *name_format, ...)
+{
+    va_list arguments;
+    va_start(arguments, name_format);
+    g_autofree char *name = g_strdup_vprintf(name_format, arguments);
+    va_end(arguments);
+    const double *value = g_hash_table_lookup(round, name);
+    return value ? *value : NAN;
+}
+
+double goal_value(const struct goal *goal, GHashTable *round)
+{
+    if (goal->compute)
+        return goal->compute(round);
+    double bottom = goal->bottom ? figure(round, "%s", goal->bottom) : 1;
+    return goal->scale * figure(round, "%s", goal->top) / bottom;
+}
+
+static int compare_values(const void *a, const void *b)
+{
+    double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+struct spread spread_of(GArray *values)
+{
+    if (values->len == 0)
+        return (struct spread){NAN, NAN, NAN};
+    g_array_sort(values, compare_values);
+    const double *sorted = &g_array_index(values, double, 0);
+    size_t count = values->len;
+    return (struct spread){(sorted[(count - 1) / 2] + sorted[count / 2]) / 2, sorted[0],
+                           sorted[count - 1]};
+}
+
+static struct spread spread_over_rounds(const struct goal *goal, const GPtrArray *rounds)
+{
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; i < rounds->len; i++) {
+        double value = goal_value(goal, rounds->pdata[i]);
+        if (!isnan(value))
+            g_array_append_val(values, value);
+    }
+    return spread_of(values);
+}
+
+static char *format_spread(struct spread spread)
+{
+    if (isnan(spread.median))
+        return g_strdup("-");
+    bool whole = spread.least == round(spread.least) && spread.most == round(spread.most);
+    int places = whole || spread.median >= 100 ? 0
+                 : spread.median >= 10         ? 1
+                 : spread.median >= 2          ? 2
+                                               : 3;
+    if (spread.least == spread.most)
+        return g_strdup_printf("%.*f", places, spread.median);
+    return g_strdup_printf("%.*f (%.*f-%.*f)", places, spread.median, places, spread.least, places,
+                           spread.most);
+}
+
+/* Prints nothing, and returns false, if no contender has the figure. */
+static bool print_row(const GPtrArray *rounds, const char *label, const char *name, const char *key)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "%-20s %-15s", label, key);
+    bool measured = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(contenders); i++) {
+        g_autofree char *figure_name = g_strjoin("/", name, contenders[i], key, NULL);
+        struct spread spread =
+            spread_over_rounds(&(struct goal){.top = figure_name, .scale = 1}, rounds);
+        g_autofree char *cell = format_spread(spread);
+        g_string_append_printf(line, " %-26s", cell);
+        measured |= !isnan(spread.median);
+    }
+    if (measured)
+        puts(g_strchomp(line->str));
+    return measured;
+}
+
+void print_figures(const GPtrArray *rounds)
+{
+    printf("Median (least-most) of %u interleaved round%s\n\n", rounds->len,
+           rounds->len == 1 ? "" : "s");
+    printf("%-36s %-26s %-26s %s\n", "", "Tricolor", "Go", "Boehm");
+    for (size_t i = 0; i < run_count; i++) {
+        if (i > 0 && g_str_equal(runs[i].name, runs[i - 1].name))
+            continue;
+        const char *label = runs[i].name;
+        g_auto(GStrv) keys = g_strsplit(runs[i].shown, " ", -1);
+        for (char **key = keys; *key; key++)
+            if (print_row(rounds, label, runs[i].name, *key))
+                label = "";
+    }
+}
+
+void print_goals(const GPtrArray *rounds, bool judge)
+{
+    printf("\n%-60s %-8s %s\n", "Goal", "Target", "Measured");
+    size_t unmeasured = 0;
+    for (const struct goal *goal = goals; goal < goals + goal_count; goal++) {
+        struct spread spread = spread_over_rounds(goal, rounds);
+        if (isnan(spread.median)) {
+            unmeasured++;
+            continue;
+        }
+        bool met =
+            goal->bound == AT_LEAST ? spread.median >= goal->target : spread.median <= goal->target;
+        const char *verdict = met ? "met" : "MISSED";
+        g_autofree char *cell = format_spread(spread);
+        printf("%-60s %s %-5g %-22s %s\n", goal->text,
+               goal->bound == AT_LEAST ? ">=" : "<=", goal->target, cell,
+               judge ? verdict : "not judged");
+    }
+    if (unmeasured)
+        printf("%zu of %zu goals were not measured in this run.\n", unmeasured, goal_count);
+}

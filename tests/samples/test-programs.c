@@ -1,0 +1,157 @@
+/* The sample programs, at small sizes, under both drivers. */
+#include <glib.h>
+#include <sys/wait.h>
+
+#include "samples/catalog.h"
+
+struct outcome {
+    int status;
+    char *output, *messages;
+};
+
+static void outcome_clear(struct outcome *outcome)
+{
+    g_free(outcome->output);
+    g_free(outcome->messages);
+}
+
+typedef struct outcome Outcome;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
+
+/* `settings` are variables such as "TRICOLOR_SEED=1", separated by spaces, and the only ones set.
+ */
+static struct outcome run(const char *settings, const char *command)
+{
+    g_auto(GStrv) environment = g_strsplit(settings, " ", -1);
+    g_auto(GStrv) argv = g_strsplit(command, " ", -1);
+    g_autofree char *name = argv[0];
+    argv[0] = g_build_filename(g_getenv("SAMPLES"), name, NULL);
+
+    struct outcome outcome;
+    g_autoptr(GError) error = NULL;
+    g_spawn_sync(NULL, argv, environment, G_SPAWN_DEFAULT, NULL, NULL, &outcome.output,
+                 &outcome.messages, &outcome.status, &error);
+    g_assert_no_error(error);
+    g_test_message("%s %s: %s%s", settings, command, outcome.output, outcome.messages);
+    g_assert_true(WIFEXITED(outcome.status));
+    outcome.status = WEXITSTATUS(outcome.status);
+    return outcome;
+}
+
+static double value_of(const char *line, const char *key)
+{
+    const char *pair = strstr(line, key);
+    g_assert_nonnull(pair);
+    return g_ascii_strtod(pair + strlen(key), NULL);
+}
+
+static const struct expectation {
+    const char *name, *command;
+    const char *smaller; /* for collecting at every safepoint */
+    const char *output;
+} expectations[] = {
+    {"hello", "hello 2500", "hello 50", "objects=500 cycles=1\n"},
+    {"mark-tree", "mark-tree 10", "mark-tree 4", "cycle_ms=* objects=2047\n"},
+    {"mark-graph", "mark-graph 5000", "mark-graph 30", "cycle_ms=* objects=5000\n"},
+    {"mark-list", "mark-list 5000", "mark-list 30", "cycle_ms=* objects=5000\n"},
+    /* Entries, values and the buckets. */
+    {"mark-table", "mark-table 5000", "mark-table 30", "cycle_ms=* objects=10001\n"},
+    /* 34 nodes a goroutine, the channel and the wait group. */
+    {"parked", "parked 100", "parked 3", "cycle_ms=* objects=3402\n"},
+    /* 2^13 - 1 + 2 * (2^11 * 31 + 2^7 * 511 + 2^3 * 8191) */
+    {"trees", "trees 12", "trees 4", "check=397039 wall_ms=* cycles=*\n"},
+    {"cache", "cache 1000 2000", "cache 10 3",
+     "p50_us=* p99_us=* p999_us=* max_us=* wall_ms=* cycles=*\n"},
+};
+
+static void test_output(const void *data)
+{
+    const struct expectation *expected = data;
+    const char *const drivers[] = {"TRICOLOR_CHECKMARK=1", "TRICOLOR_CHECKMARK=1 TRICOLOR_SEED=1"};
+    for (size_t i = 0; i < G_N_ELEMENTS(drivers); i++) {
+        g_auto(Outcome) outcome = run(drivers[i], expected->command);
+        g_assert_cmpint(outcome.status, ==, 0);
+        g_assert_cmpstr(outcome.messages, ==, "");
+        g_assert_true(g_pattern_match_simple(expected->output, outcome.output));
+    }
+}
+
+static void test_no_root_is_forgotten(const void *data)
+{
+    const struct expectation *expected = data;
+    g_auto(Outcome) outcome = run("TRICOLOR_STRESS=1 TRICOLOR_SEED=1", expected->smaller);
+    g_assert_cmpint(outcome.status, ==, 0);
+    g_assert_cmpstr(outcome.messages, ==, "");
+}
+
+static void test_seed_repeats(void)
+{
+    g_auto(Outcome) first = run("TRICOLOR_SEED=5", "cache 1000 2000");
+    g_auto(Outcome) second = run("TRICOLOR_SEED=5", "cache 1000 2000");
+    g_assert_cmpstr(first.output, ==, second.output);
+    g_assert_cmpfloat(value_of(first.output, "cycles="), >=, 2);
+}
+
+/* Under a seed the clock is virtual and counts work, so these lengths are the same every time. */
+static void test_history_of_pauses(void)
+{
+    g_auto(Outcome) outcome = run("TRICOLOR_SEED=1", "pauses 20000");
+    g_assert_cmpint(outcome.status, ==, 0);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(outcome.output), "\n", -1);
+    g_assert_cmpuint(g_strv_length(lines), ==, 3);
+
+    double with_heap[3], with_stacks[3];
+    for (size_t i = 0; i < 3; i++) {
+        with_heap[i] = value_of(lines[i], "heap_x10_us=") / value_of(lines[i], "pause_us=");
+        with_stacks[i] = value_of(lines[i], "stacks_x10_us=") / value_of(lines[i], "pause_us=");
+    }
+    g_assert_true(g_str_has_prefix(lines[0], "collector=go1.0 "));
+    g_assert_cmpfloat(with_heap[0], >, 4);
+    g_assert_cmpfloat(with_heap[1], <, 1.5);
+    g_assert_cmpfloat(with_stacks[1], >, 4);
+    g_assert_cmpfloat(with_heap[2], <, 1.5);
+    g_assert_cmpfloat(with_stacks[2], <, 1.5);
+}
+
+static void test_out_of_memory(void)
+{
+    g_auto(Outcome) outcome = run("TRICOLOR_MAX_HEAP=64MiB", "mark-list 8000000");
+    g_assert_cmpint(outcome.status, ==, 1);
+    g_assert_cmpstr(outcome.messages, ==, "mark-list: out of memory; try a smaller size\n");
+}
+
+static void test_bad_size(void)
+{
+    const char *const commands[] = {"trees 0", "trees 31", "trees 4x", "trees -1", "trees 4 4"};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        g_auto(Outcome) outcome = run("", commands[i]);
+        g_assert_cmpint(outcome.status, ==, 2);
+        g_assert_nonnull(strstr(outcome.messages, "the depth"));
+    }
+}
+
+static void test_catalog_lists_every_program(void)
+{
+    g_auto(GStrv) built = g_strsplit(g_getenv("SAMPLE_NAMES"), " ", -1);
+    g_assert_cmpuint(g_strv_length(built), ==, tri_sample_count);
+    for (char **name = built; *name; name++)
+        g_assert_nonnull(tri_sample_find(*name));
+    g_assert_null(tri_sample_find("catalog"));
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(expectations); i++) {
+        g_autofree char *output = g_strconcat("/samples/output/", expectations[i].name, NULL);
+        g_autofree char *stress = g_strconcat("/samples/stress/", expectations[i].name, NULL);
+        g_test_add_data_func(output, &expectations[i], test_output);
+        g_test_add_data_func(stress, &expectations[i], test_no_root_is_forgotten);
+    }
+    g_test_add_func("/samples/seed-repeats", test_seed_repeats);
+    g_test_add_func("/samples/history-of-pauses", test_history_of_pauses);
+    g_test_add_func("/samples/out-of-memory", test_out_of_memory);
+    g_test_add_func("/samples/bad-size", test_bad_size);
+    g_test_add_func("/samples/catalog", test_catalog_lists_every_program);
+    return g_test_run();
+}
