@@ -6,6 +6,7 @@ cli_shared = static_library(
     'check.c',
     'command.c',
     'estimates.c',
+    'explore.c',
     'output.c',
     'pacer_model.c',
     'print.c',

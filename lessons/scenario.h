@@ -32,6 +32,7 @@ void tri_scenario_free(struct tri_scenario *scenario);
 char **tri_scenario_list_shipped(void);
 
 const char *tri_scenario_title(const struct tri_scenario *scenario);
+const char *tri_scenario_summary(const struct tri_scenario *scenario); /* one line, perhaps empty */
 
 /* Messages about lines that are legal but probably not meant. Ends with NULL. */
 const char *const *tri_scenario_warnings(const struct tri_scenario *scenario);
@@ -44,7 +45,7 @@ void tri_scenario_settings(const struct tri_scenario *scenario, struct tri_setti
 struct tri_outcome {
     GPtrArray *lost;     /* names of the reachable objects that marking missed */
     GPtrArray *remarks;  /* for the user: losses, panics, schedule lines that did not fit */
-    GPtrArray *failures; /* expectations that did not hold */
+    GPtrArray *failures; /* expectations that did not hold, and a schedule at fault */
     unsigned expectations_checked;
     struct tri_stats stats;
 };

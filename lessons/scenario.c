@@ -1,0 +1,161 @@
+/* lessons/scenario.c: where a scenario's text comes from, and the life of a parsed one. */
+#include "lessons/language/parser.h"
+
+#include <gio/gio.h>
+#include <glib/gi18n.h>
+
+#include "lessons/language/settings.h"
+#include "lessons/shipped.h"
+
+#define SHIPPED_FOLDER "/tricolor/scenarios/"
+#define SUFFIX ".scenario"
+
+GQuark tri_scenario_error_quark(void)
+{
+    return g_quark_from_static_string("tri-scenario-error");
+}
+
+char *tri_scenario_message(const struct tri_scenario *scenario, struct position at,
+                           const char *cause, const char *hint)
+{
+    GString *message = g_string_new(NULL);
+    g_string_printf(message, "%s:%u:%u: %s", scenario->name, at.line, at.column, cause);
+    if (hint)
+        g_string_append_printf(message, _("\n  hint: %s"), hint);
+    return g_string_free(message, false);
+}
+
+/* Valid UTF-8 with plain line ends. Control characters become U+FFFD, like broken bytes: harmless
+ * in a comment, an error elsewhere, and never passed on to a terminal. */
+static const char *clean_text(GStringChunk *strings, const char *text, size_t length)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, (gssize)length);
+    g_autoptr(GString) clean = g_string_sized_new(length);
+    const char *start = valid + (g_str_has_prefix(valid, "\ufeff") ? strlen("\ufeff") : 0);
+    for (const char *c = start; *c; c = g_utf8_next_char(c)) {
+        gunichar letter = g_utf8_get_char(c);
+        if (letter == '\r' && (c[1] == '\n' || c[1] == '\r'))
+            continue;
+        if (letter == '\r')
+            letter = '\n';
+        bool is_text = !g_unichar_iscntrl(letter) || letter == '\n' || letter == '\t';
+        g_string_append_unichar(clean, is_text ? letter : 0xfffd);
+    }
+    return g_string_chunk_insert(strings, clean->str);
+}
+
+static struct tri_scenario *scenario_new(const char *name, const char *text, size_t length)
+{
+    GStringChunk *strings = g_string_chunk_new(1024);
+    struct tri_scenario *scenario = g_new(struct tri_scenario, 1);
+    *scenario = (struct tri_scenario){
+        .strings = strings,
+        .name = clean_text(strings, name, strlen(name)),
+        .summary = "",
+        .text = clean_text(strings, text, length),
+        .directions = g_array_new(false, false, sizeof(struct extent)),
+        .warnings = g_ptr_array_new_null_terminated(1, g_free, true),
+        .globals = g_ptr_array_new(),
+        .fields = g_ptr_array_new(),
+        .objects = g_array_new(false, false, sizeof(struct object_spec)),
+        .routines = g_ptr_array_new(),
+        .schedule = g_array_new(false, false, sizeof(struct cue)),
+        .expectations = g_array_new(false, false, sizeof(struct cue)),
+    };
+    init_settings(&scenario->settings);
+    g_autofree char *title = g_path_get_basename(scenario->name);
+    scenario->settings.title = g_string_chunk_insert(strings, title);
+    return scenario;
+}
+
+struct tri_scenario *tri_scenario_parse(const char *name, const char *text, size_t length,
+                                        GError **error)
+{
+    if (length > MAX_TEXT_BYTES) {
+        g_set_error(error, TRI_SCENARIO_ERROR, TRI_SCENARIO_ERROR_TEXT,
+                    _("%s: a scenario has at most %d KiB of text"), name, MAX_TEXT_BYTES >> 10);
+        return NULL;
+    }
+    if (length > 0 && memchr(text, '\0', length)) {
+        g_set_error(error, TRI_SCENARIO_ERROR, TRI_SCENARIO_ERROR_TEXT,
+                    _("%s: this is not UTF-8 text; if it was saved as UTF-16, save it as UTF-8"),
+                    name);
+        return NULL;
+    }
+    g_autoptr(TriScenario) scenario = scenario_new(name, length ? text : "", length);
+    return parse_scenario(scenario, error) ? g_steal_pointer(&scenario) : NULL;
+}
+
+static GInputStream *open_shipped(const char *name)
+{
+    g_autofree char *path =
+        g_strconcat(SHIPPED_FOLDER, name, g_str_has_suffix(name, SUFFIX) ? "" : SUFFIX, NULL);
+    return g_resource_open_stream(tri_shipped_get_resource(), path, 0, NULL);
+}
+
+struct tri_scenario *tri_scenario_load(const char *path, GError **error)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(GInputStream) stream =
+        g_file_test(path, G_FILE_TEST_EXISTS) ? NULL : open_shipped(path);
+    if (!stream)
+        stream = G_INPUT_STREAM(g_file_read(file, NULL, error));
+    if (!stream)
+        return NULL;
+    /* One byte more than is allowed shows that a file is too long, without reading it all. */
+    g_autofree char *text = g_malloc(MAX_TEXT_BYTES + 1);
+    size_t length;
+    if (!g_input_stream_read_all(stream, text, MAX_TEXT_BYTES + 1, &length, NULL, error)) {
+        g_prefix_error(error, "%s: ", path);
+        return NULL;
+    }
+    return tri_scenario_parse(path, text, length, error);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+char **tri_scenario_list_shipped(void)
+{
+    char **names = g_resource_enumerate_children(tri_shipped_get_resource(), SHIPPED_FOLDER, 0, NULL);
+    for (char **name = names; *name; name++)
+        (*name)[strlen(*name) - strlen(SUFFIX)] = '\0';
+    qsort(names, g_strv_length(names), sizeof *names, compare_names);
+    return names;
+}
+
+void tri_scenario_free(struct tri_scenario *scenario)
+{
+    g_array_unref(scenario->directions);
+    g_ptr_array_unref(scenario->warnings);
+    g_ptr_array_unref(scenario->globals);
+    g_ptr_array_unref(scenario->fields);
+    g_array_unref(scenario->objects);
+    g_ptr_array_unref(scenario->routines);
+    g_array_unref(scenario->schedule);
+    g_array_unref(scenario->expectations);
+    g_string_chunk_free(scenario->strings);
+    g_free(scenario);
+}
+
+const char *tri_scenario_title(const struct tri_scenario *scenario)
+{
+    return scenario->settings.title;
+}
+
+const char *tri_scenario_summary(const struct tri_scenario *scenario)
+{
+    return scenario->summary;
+}
+
+const char *const *tri_scenario_warnings(const struct tri_scenario *scenario)
+{
+    return (const char *const *)scenario->warnings->pdata;
+}
+
+void tri_scenario_settings(const struct tri_scenario *scenario, struct tri_settings *settings)
+{
+    *settings = scenario->settings;
+}
