@@ -1,1 +1,63 @@
 subdir('scene')
+
+if not build_window
+  subdir_done()
+endif
+
+gui_resources = import('gnome').compile_resources(
+  'resources',
+  'resources.xml',
+  c_name: 'tri_gui',
+  extra_args: '--manual-register',
+)
+
+gui_deps = [
+  scene_dep,
+  lessons_dep,
+  sample_catalog_dep,
+  libm,
+  dependency('gtk4', version: '>= 4.8', include_type: 'system'),
+  dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+]
+
+# Everything but main(), so that the tests drive the same code.
+gui_dep = declare_dependency(
+  link_with: static_library(
+    'tricolor-gui',
+    files(
+      'dialogs/dialogs.c',
+      'dialogs/export-dialog.c',
+      'dialogs/run-dialog.c',
+      'model/align.c',
+      'model/deck.c',
+      'model/document.c',
+      'model/errand.c',
+      'model/job.c',
+      'model/marks.c',
+      'model/moving.c',
+      'model/page.c',
+      'model/preferences.c',
+      'model/process.c',
+      'panel/event-list.c',
+      'panel/inspector.c',
+      'panel/stops.c',
+      'widgets/banner.c',
+      'widgets/parts.c',
+      'widgets/stage.c',
+      'widgets/transport.c',
+      'widgets/view.c',
+      'widgets/words.c',
+      'window/collector-commands.c',
+      'window/file-commands.c',
+      'window/keys.c',
+      'window/look-commands.c',
+      'window/move-commands.c',
+      'window/window.c',
+    ),
+    gui_resources,
+    dependencies: gui_deps,
+  ),
+  dependencies: gui_deps,
+)
+
+tricolor_gui = executable('tricolor-gui', 'main.c', dependencies: gui_dep, install: true)

@@ -1,0 +1,74 @@
+/* gui/main.c: tricolor-gui. Each invocation is a process with one window, and needs no bus. */
+#include <glib-unix.h>
+#include <glib/gi18n.h>
+#include <locale.h>
+#include <unistd.h>
+
+#include "gui/window/window.h"
+
+enum { BAD_USAGE = 2 };
+
+/* `tricolor` lies beside us once installed, and in ../cli in a build tree. */
+static void find_tricolor(void)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(self);
+    g_autofree char *beside = g_build_filename(folder, "tricolor", NULL);
+    g_autofree char *built = g_build_filename(folder, "..", "cli", "tricolor", NULL);
+    tri_process_set_command(g_file_test(beside, G_FILE_TEST_EXISTS) ? beside : built);
+}
+
+static gboolean close_window(gpointer window)
+{
+    gtk_window_close(window);
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean parse_arguments(char ***argv, GStrv *files, GError **error)
+{
+    GOptionEntry entries[] = {
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, files, NULL, "[FILE|-]"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(GOptionContext) options = g_option_context_new(NULL);
+    g_option_context_set_summary(
+        options, _("Shows a recording, a scenario, a Go heap dump or a live stream."));
+    g_option_context_add_main_entries(options, entries, NULL);
+    if (!g_option_context_parse_strv(options, argv, error))
+        return FALSE;
+    if (*files && (*files)[1])
+        g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                            _("give at most one file"));
+    else if (*files && g_str_equal(**files, "-") && isatty(STDIN_FILENO))
+        g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                            _("standard input is a terminal; pipe a recording into it"));
+    return !*error;
+}
+
+int main(G_GNUC_UNUSED int argc, char **argv)
+{
+    setlocale(LC_ALL, "");
+    g_set_prgname("tricolor-gui");
+    g_set_application_name("Tricolor");
+    g_auto(GStrv) args = g_strdupv(argv);
+    g_auto(GStrv) files = NULL;
+    g_autoptr(GError) error = NULL;
+    if (!parse_arguments(&args, &files, &error)) {
+        g_printerr("tricolor-gui: %s\n", error->message);
+        return BAD_USAGE;
+    }
+    if (!tri_gui_init()) {
+        g_printerr("tricolor-gui: %s\n",
+                   _("cannot open a display; `tricolor render` and `tricolor print` need none"));
+        return BAD_USAGE;
+    }
+    find_tricolor();
+
+    TriWindow *window = tri_window_new(files ? files[0] : NULL);
+    g_object_add_weak_pointer(G_OBJECT(window), (gpointer *)&window);
+    g_unix_signal_add(SIGINT, close_window, window);
+    g_unix_signal_add(SIGTERM, close_window, window);
+    while (window)
+        g_main_context_iteration(NULL, TRUE);
+    return 0;
+}

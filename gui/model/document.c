@@ -1,0 +1,233 @@
+#include "gui/model/document.h"
+
+#include <glib/gi18n.h>
+
+#include "gui/model/errand.h"
+
+/* Opening waits for a pipe's first bytes, which may never come. */
+struct opening {
+    char *source; /* a path, or with `fd` a name */
+    int fd;
+    struct tri_input *input;
+    struct tri_recording *recording;
+    GError *error;
+};
+
+static void open_input(void *data, GCancellable *cancel)
+{
+    struct opening *opening = data;
+    opening->input = opening->fd < 0
+                         ? tri_input_open(opening->source, cancel, &opening->error)
+                         : tri_input_open_fd(opening->fd, opening->source, cancel, &opening->error);
+    if (opening->input && tri_input_format(opening->input) == TRI_FORMAT_TRICOLOR)
+        opening->recording = tri_recording_new(opening->input, &opening->error);
+}
+
+static void free_opening(void *data)
+{
+    struct opening *opening = data;
+    g_clear_pointer(&opening->recording, tri_recording_unref);
+    g_clear_pointer(&opening->input, tri_input_unref);
+    g_clear_error(&opening->error);
+    g_free(opening->source);
+    g_free(opening);
+}
+
+static void start_job(struct tri_document *document);
+
+/* See [files-run-nothing]. The path is absolute, so it cannot pass for an option or a sample. */
+static void run_file(struct tri_document *document, struct tri_input *input)
+{
+    enum tri_format format = tri_input_format(input);
+    if (format == TRI_FORMAT_GO_TRACE || format == TRI_FORMAT_GCTRACE) {
+        document->failure = g_strdup_printf(
+            _("%s is a Go execution trace or a gctrace log, which the window cannot show."),
+            document->name);
+    } else if (tri_input_is_pipe(input) || !document->path) {
+        document->failure = g_strdup_printf(_("There is no recording in %s. Open a scenario or a "
+                                              "heap dump by the name of its file."),
+                                            document->name);
+    } else {
+        document->job = tri_job_new((const char *[]){document->path, NULL});
+        start_job(document);
+    }
+}
+
+static void finish_opening(void *data, void *owner)
+{
+    struct opening *opening = data;
+    struct tri_document *document = owner;
+    if (opening->error) {
+        document->problem = g_strdup(opening->error->message);
+    } else if (opening->recording) {
+        document->recording = g_steal_pointer(&opening->recording);
+        tri_recording_index_in_background(document->recording);
+        document->cursor = tri_cursor_new(document->recording);
+        document->scene = tri_scene_new();
+    } else {
+        run_file(document, opening->input);
+    }
+}
+
+static void start_opening(struct tri_document *document, const char *source, int fd)
+{
+    static const struct tri_errand errand = {open_input, finish_opening, free_opening};
+    struct opening *opening = g_new0(struct opening, 1);
+    opening->source = g_strdup(source);
+    opening->fd = fd;
+    tri_errand_start(&document->opening, &errand, opening, document);
+}
+
+static void start_job(struct tri_document *document)
+{
+    g_autoptr(GError) error = NULL;
+    document->process = tri_process_start(document->job, &error);
+    if (document->process)
+        start_opening(document, document->name, tri_process_take_output(document->process));
+    else
+        document->failure = g_strdup(error->message);
+}
+
+struct tri_document *tri_document_open(const char *path)
+{
+    struct tri_document *document = g_new0(struct tri_document, 1);
+    if (g_str_equal(path, "-")) {
+        document->name = g_strdup(_("standard input"));
+    } else {
+        document->name = g_filename_display_basename(path);
+        document->path = g_canonicalize_filename(path, NULL);
+    }
+    start_opening(document, path, -1);
+    return document;
+}
+
+struct tri_document *tri_document_run(const struct tri_job *job, const char *name)
+{
+    struct tri_document *document = g_new0(struct tri_document, 1);
+    document->name = g_strdup(name);
+    document->job = tri_job_copy(job);
+    start_job(document);
+    return document;
+}
+
+void tri_document_free(struct tri_document *document)
+{
+    tri_errand_cancel(&document->opening);
+    g_clear_pointer(&document->process, tri_process_free);
+    if (document->recording) {
+        tri_recording_cancel(document->recording);
+        tri_scene_free(document->scene);
+        tri_cursor_free(document->cursor);
+        tri_recording_unref(document->recording);
+    }
+    g_clear_pointer(&document->job, tri_job_free);
+    g_free(document->name);
+    g_free(document->path);
+    g_free(document->failure);
+    g_free(document->problem);
+    g_free(document);
+}
+
+static const char *complaint(const struct tri_document *document)
+{
+    return document->process ? tri_process_complaint(document->process) : NULL;
+}
+
+/* A program's own last words explain more than the cut that it left in the stream. */
+static char *find_problem(const struct tri_document *document)
+{
+    if (document->stopped)
+        return g_strdup(_("Reading was stopped, so this is only the start of the recording."));
+    if (complaint(document))
+        return g_strdup(complaint(document));
+    g_autoptr(GError) error = tri_recording_problem(document->recording);
+    return error ? g_strdup(error->message) : NULL;
+}
+
+static void conclude_failure(struct tri_document *document)
+{
+    if (document->failure || (document->process && tri_process_is_running(document->process)))
+        return;
+    const char *why = complaint(document) ? complaint(document) : document->problem;
+    if (document->process && tri_job_program(document->job) && !document->recording)
+        document->failure = g_strdup_printf(
+            _("%s ended without recording anything. Is it linked with libtricolor? Its own "
+              "messages are in the terminal."),
+            document->name);
+    else if (why)
+        document->failure = g_strdup(why);
+    else
+        document->failure = g_strdup_printf(_("%s has no steps in it."), document->name);
+}
+
+gboolean tri_document_poll(struct tri_document *document)
+{
+    if (!document->recording) {
+        if (!document->opening)
+            conclude_failure(document);
+        return document->failure != NULL;
+    }
+
+    struct tri_progress was = document->progress;
+    g_autofree char *old_problem = document->problem;
+    document->progress = tri_recording_progress(document->recording);
+    document->problem = find_problem(document);
+    if (document->progress.done && !document->progress.steps)
+        conclude_failure(document);
+    return was.steps != document->progress.steps || was.done != document->progress.done ||
+           g_strcmp0(old_problem, document->problem) != 0;
+}
+
+gboolean tri_document_can_show(const struct tri_document *document)
+{
+    return document->progress.steps > 0;
+}
+
+gboolean tri_document_is_live(const struct tri_document *document)
+{
+    return !document->progress.done && document->progress.fraction < 0;
+}
+
+gboolean tri_document_can_rerun(const struct tri_document *document)
+{
+    return document->job && !tri_job_program(document->job);
+}
+
+/* A signal holds a program at once. One that we did not start waits when its pipe is full. */
+void tri_document_hold(struct tri_document *document, gboolean held)
+{
+    document->held = held;
+    if (document->process)
+        tri_process_hold(document->process, held);
+    else
+        tri_recording_hold(document->recording, held);
+}
+
+void tri_document_stop(struct tri_document *document)
+{
+    if (document->progress.done)
+        return;
+    document->stopped = TRUE;
+    document->held = FALSE;
+    tri_recording_cancel(document->recording);
+    g_clear_pointer(&document->process, tri_process_free);
+}
+
+const struct tri_step *tri_document_step(const struct tri_document *document)
+{
+    return tri_cursor_step(document->cursor);
+}
+
+const char *tri_document_title(const struct tri_document *document)
+{
+    const char *title = tri_state_setting(tri_document_step(document)->after, "title");
+    return title && *title ? title : document->name;
+}
+
+char *tri_document_file_name(const struct tri_document *document, const char *ending)
+{
+    const char *name = document->job || document->path ? document->name : "recording";
+    const char *dot = strrchr(name, '.');
+    return g_strdup_printf(
+        "%.*s.%s", (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name, ending);
+}

@@ -1,0 +1,231 @@
+/* gui/window/file-commands.c: opening, running, saving and exporting. */
+#include "gui/window/window.h"
+
+#include <glib/gi18n.h>
+
+#include "gui/dialogs/dialogs.h"
+#include "gui/model/errand.h"
+#include "lessons/scenario.h"
+
+static void list_recent(TriWindow *window)
+{
+    g_menu_remove_all(window->recent);
+    for (char **uri = window->preferences.recent; *uri; uri++) {
+        g_autofree char *path = g_filename_from_uri(*uri, NULL, NULL);
+        g_autofree char *name = path ? g_filename_display_basename(path) : NULL;
+        if (name)
+            tri_menu_add(window->recent, name, "win.open-path", g_variant_new_bytestring(path));
+    }
+}
+
+void tri_window_open(TriWindow *window, const char *path)
+{
+    struct tri_document *document = tri_document_open(path);
+    g_free(window->requested_path);
+    window->requested_path = g_strdup(document->path);
+    tri_deck_load(window->deck, document, NULL);
+}
+
+void tri_window_run(TriWindow *window, const struct tri_job *job, const char *name)
+{
+    g_clear_pointer(&window->requested_path, g_free);
+    tri_deck_load(window->deck, tri_document_run(job, name), NULL);
+}
+
+static void open_path(TriWindow *window, GVariant *path)
+{
+    tri_window_open(window, g_variant_get_bytestring(path));
+}
+
+static void open_chosen(void *window, const char *path)
+{
+    tri_window_open(window, path);
+}
+
+static void open_file(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+{
+    tri_choose_file(GTK_WINDOW(window), _("Open a Recording, Scenario or Go Heap Dump"), NULL,
+                    open_chosen, window);
+}
+
+static void compare_chosen(void *window, const char *path)
+{
+    tri_deck_load(TRI_WINDOW(window)->deck, NULL, tri_document_open(path));
+}
+
+static void compare_file(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+{
+    tri_choose_file(GTK_WINDOW(window), _("Compare With"), NULL, compare_chosen, window);
+}
+
+/* A scenario that was edited runs again with the collector that was chosen for it. */
+static void reload(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+{
+    const struct tri_document *shown = window->deck->sides[0];
+    g_autofree char *path = g_strdup(shown ? shown->path : window->requested_path);
+    if (shown && tri_document_can_rerun(shown))
+        tri_window_run(window, shown->job, shown->name);
+    else if (path)
+        tri_window_open(window, path);
+}
+
+static void open_example(TriWindow *window, GVariant *target)
+{
+    const char *name = g_variant_get_string(target, NULL);
+    g_autoptr(TriJob) job = tri_job_new((const char *[]){name, NULL});
+    tri_window_run(window, job, name);
+}
+
+/* Titles take parsing, so they wait until the menu is first opened. */
+static void list_examples(G_GNUC_UNUSED GtkMenuButton *button, gpointer menu)
+{
+    if (g_menu_model_get_n_items(menu))
+        return;
+    g_auto(GStrv) names = tri_scenario_list_shipped();
+    for (char **name = names; *name; name++) {
+        g_autoptr(TriScenario) scenario = tri_scenario_load(*name, NULL);
+        tri_menu_add(menu, scenario ? tri_scenario_title(scenario) : *name, "win.example",
+                     g_variant_new_string(*name));
+    }
+}
+
+static void show_examples(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+{
+    if (!window->presenting)
+        gtk_menu_button_popup(window->examples_button);
+}
+
+static void run_chosen(void *window, const struct tri_job *job, const char *name)
+{
+    tri_window_run(window, job, name);
+}
+
+static void run(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+{
+    tri_show_run_dialog(GTK_WINDOW(window), run_chosen, window);
+}
+
+struct saving {
+    struct tri_recording *recording;
+    char *path;
+    GError *error;
+};
+
+static void save_recording(void *data, GCancellable *cancel)
+{
+    struct saving *saving = data;
+    tri_recording_save(saving->recording, saving->path, cancel, &saving->error);
+}
+
+static void finish_saving(void *data, void *owner)
+{
+    struct saving *saving = data;
+    TriWindow *window = owner;
+    if (saving->error) {
+        tri_window_complain(window, _("Could Not Save"), saving->error->message);
+        return;
+    }
+    tri_preferences_add_recent(&window->preferences, saving->path);
+    list_recent(window);
+    tri_window_notice(window, _("The recording was saved"));
+}
+
+static void free_saving(void *data)
+{
+    struct saving *saving = data;
+    tri_recording_unref(saving->recording);
+    g_clear_error(&saving->error);
+    g_free(saving->path);
+    g_free(saving);
+}
+
+static void save_chosen(void *data, const char *path)
+{
+    static const struct tri_errand errand = {save_recording, finish_saving, free_saving};
+    TriWindow *window = data;
+    struct saving *saving = g_new0(struct saving, 1);
+    saving->recording = tri_recording_ref(window->deck->sides[0]->recording);
+    saving->path = g_strdup(path);
+    tri_errand_start(&window->saving, &errand, saving, window);
+}
+
+static void save(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+{
+    if (window->saving) {
+        tri_window_notice(window, _("The recording is still being saved"));
+        return;
+    }
+    g_autofree char *name = tri_document_file_name(window->deck->sides[0], "tri");
+    tri_choose_file(GTK_WINDOW(window), _("Save the Recording"), name, save_chosen, window);
+}
+
+static void export(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+{
+    tri_deck_play(window->deck, FALSE);
+    tri_show_export_dialog(GTK_WINDOW(window), window->stage);
+}
+
+static void hold(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+{
+    tri_deck_hold(window->deck, !window->deck->sides[0]->held);
+}
+
+static void stop(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+{
+    tri_deck_stop_loading(window->deck);
+}
+
+static gboolean on_drop(TriWindow *window, const GValue *value)
+{
+    const GSList *files = g_value_get_boxed(value);
+    const char *first = files ? g_file_peek_path(files->data) : NULL;
+    const char *second = first && files->next ? g_file_peek_path(files->next->data) : NULL;
+    if (second)
+        tri_deck_load(window->deck, tri_document_open(first), tri_document_open(second));
+    else if (first)
+        tri_window_open(window, first);
+    else
+        tri_window_notice(window, _("Only files on this computer can be opened"));
+    return first != NULL;
+}
+
+static void on_changed(TriWindow *window, unsigned changes)
+{
+    const struct tri_document *shown = window->deck->sides[0];
+    if (changes & TRI_CHANGED_PROGRESS) {
+        gboolean live = tri_deck_is_live(window->deck);
+        tri_window_enable(window, "hold", live);
+        tri_window_set_state(window, "hold", g_variant_new_boolean(live && shown->held));
+    }
+    if (changes & TRI_CHANGED_DOCUMENTS && shown->path &&
+        g_file_test(shown->path, G_FILE_TEST_IS_REGULAR)) {
+        tri_preferences_add_recent(&window->preferences, shown->path);
+        list_recent(window);
+    }
+}
+
+void tri_file_commands_init(TriWindow *window)
+{
+    static const struct tri_command commands[] = {
+        {"open", open_file, NULL, NULL, FALSE},
+        {"open-path", open_path, "ay", NULL, FALSE},
+        {"example", open_example, "s", NULL, FALSE},
+        {"examples", show_examples, NULL, NULL, FALSE},
+        {"reload", reload, NULL, NULL, FALSE},
+        {"run", run, NULL, NULL, FALSE},
+        {"stop", stop, NULL, NULL, FALSE},
+        {"hold", hold, NULL, "false", TRUE},
+        {"compare-file", compare_file, NULL, NULL, TRUE},
+        {"save", save, NULL, NULL, TRUE},
+        {"export", export, NULL, NULL, TRUE},
+    };
+    tri_window_add_commands(window, commands, G_N_ELEMENTS(commands));
+    list_recent(window);
+    gtk_menu_button_set_create_popup_func(window->examples_button, list_examples, window->examples,
+                                          NULL);
+    g_signal_connect_swapped(window->deck, "changed", G_CALLBACK(on_changed), window);
+
+    GtkDropTarget *drop = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+    g_signal_connect_swapped(drop, "drop", G_CALLBACK(on_drop), window);
+    gtk_widget_add_controller(GTK_WIDGET(window), GTK_EVENT_CONTROLLER(drop));
+}

@@ -1,0 +1,197 @@
+/* gui/window/keys.c: every key, in one table that binds them and fills the shortcuts window. */
+#include "gui/window/window.h"
+
+#include <glib/gi18n.h>
+
+#include "gui/dialogs/dialogs.h"
+
+struct key {
+    const char *keys;   /* alternatives, with spaces between; NULL starts a group */
+    const char *action; /* NULL if a view handles it, or other rows do */
+    const char *title;  /* NULL if another row speaks for it */
+};
+
+static const struct key keys[] = {
+    {NULL, NULL, N_("Stepping")},
+    {"Right Page_Down", "win.step(1)", N_("Step forward")},
+    {"Left Page_Up", "win.step(-1)", N_("Step back")},
+    {"e", "win.next-stride", N_("Change the size of a step")},
+    {"<Shift>Right", "win.step-by(('action', 1))", N_("Next action")},
+    {"<Shift>Left", "win.step-by(('action', -1))", N_("Previous action")},
+    {"<Control>Right", "win.step-by(('phase', 1))", N_("Next phase")},
+    {"<Control>Left", "win.step-by(('phase', -1))", N_("Previous phase")},
+    {"<Control>Page_Down", "win.step-by(('cycle', 1))", N_("Next cycle")},
+    {"<Control>Page_Up", "win.step-by(('cycle', -1))", N_("Previous cycle")},
+    {"f", "win.follow-selection", N_("Follow the selected P or G")},
+
+    {NULL, NULL, N_("Playing and Jumping")},
+    {"space", "win.play", N_("Play or pause")},
+    {"bracketright", "win.change-speed(1)", N_("Faster")},
+    {"bracketleft", "win.change-speed(-1)", N_("Slower")},
+    {"Home", "win.start", N_("Go to the start")},
+    {"End", "win.end", N_("Go to the end, or follow live")},
+    {"<Control>g", "win.go-to-step", N_("Go to a step")},
+    {"BackSpace", "win.jump-back", N_("Undo a jump")},
+    {"h", "win.hold", N_("Hold or release the program")},
+    {"<Control>period", "win.stop", N_("Stop loading")},
+
+    {NULL, NULL, N_("Breakpoints and Bookmarks")},
+    {"x", "win.break-on-selection", N_("Break on the selection")},
+    {"n", "win.run-to-breakpoint(1)", N_("Next breakpoint")},
+    {"<Shift>n", "win.run-to-breakpoint(-1)", N_("Previous breakpoint")},
+    {"m", "win.bookmark", N_("Bookmark this step")},
+    {"<Alt>Right", "win.go-to-bookmark(1)", N_("Next bookmark")},
+    {"<Alt>Left", "win.go-to-bookmark(-1)", N_("Previous bookmark")},
+    {"<Control>b", "win.focus-panel('stops')", N_("List them")},
+    {"<Control>f", "win.focus-panel('events')", N_("Search the events")},
+    {"<Control>i", "win.focus-panel('inspector')", N_("Inspect an object by name")},
+    {"F9", "win.toggle-panel", N_("Show or hide the panel")},
+
+    {NULL, NULL, N_("In a View")},
+    {"Tab", NULL, N_("Next view")},
+    {"Down Up", NULL, N_("Select")},
+    {"Return", NULL, N_("Inspect the selection")},
+    {"Escape", "win.escape", N_("Select nothing, or cancel")},
+    {"plus minus", NULL, N_("Zoom")},
+    {"w a s d", NULL, N_("Pan")},
+    {"z", NULL, N_("Reset the zoom")},
+    {"t", "win.time-axis", N_("Timeline in time or in steps")},
+
+    {NULL, NULL, N_("Lecture Hall")},
+    {"F5 F11", "win.present", N_("Present")},
+    {"<Shift>F5", "win.present", NULL},
+    {"b period", "win.blank", N_("Blank the presentation")},
+    {"1...7", NULL, N_("One view alone")},
+    {"<Control>1...9", NULL, N_("Add or remove a view")},
+    {"0", "win.usual-views", N_("The usual views")},
+    {"<Control>plus", "win.text-size(1)", N_("Larger text")},
+    {"<Control>equal", "win.text-size(1)", NULL},
+    {"<Control>minus", "win.text-size(-1)", N_("Smaller text")},
+    {"<Control>0", "win.text-size(0)", NULL},
+    {"<Control>t", "win.next-theme", N_("Next theme")},
+    {"c", "win.compare-markers", N_("Green Tea against object marking")},
+    {"<Shift>c", "win.compare-releases", N_("Go 1.5 against Go 1.8")},
+    {"<Control><Shift>w", "win.end-comparison", N_("End the comparison")},
+
+    {NULL, NULL, N_("General")},
+    {"<Control>l", "win.examples", N_("Examples")},
+    {"<Control>o", "win.open", N_("Open")},
+    {"<Control>n", "win.run", N_("Run a sample or a program")},
+    {"<Control>r", "win.reload", N_("Reload")},
+    {"<Control>s", "win.save", N_("Save the recording")},
+    {"<Control>e", "win.export", N_("Export pictures")},
+    {"F1", "win.glossary", N_("Glossary")},
+    {"<Control>question", "win.shortcuts", N_("Keyboard shortcuts")},
+    {"<Control>q <Control>w", "window.close", N_("Quit")},
+};
+
+static const enum tri_view views_by_digit[] = {
+    TRI_VIEW_OBJECTS, TRI_VIEW_SPANS,  TRI_VIEW_QUEUES,   TRI_VIEW_FLOWCHART, TRI_VIEW_SOURCE,
+    TRI_VIEW_PACER,   TRI_VIEW_VISITS, TRI_VIEW_TIMELINE, TRI_VIEW_NARRATION,
+};
+
+/* Keys are offered twice. On the way down they come before GTK's own use of the arrows, which is
+ * to move the focus. On the way up, they get what a text entry did not want. */
+struct binding {
+    char *action;
+    GtkPropagationPhase phase;
+};
+
+static gboolean focus_wants(GtkWidget *focus, const struct binding *binding)
+{
+    if (gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER))
+        return TRUE;
+    if (binding->phase == GTK_PHASE_BUBBLE || g_str_equal(binding->action, "win.escape"))
+        return FALSE;
+    return GTK_IS_EDITABLE(focus) || (g_str_equal(binding->action, "win.play") &&
+                                      (GTK_IS_BUTTON(focus) || GTK_IS_CHECK_BUTTON(focus)) &&
+                                      gtk_widget_has_visible_focus(focus));
+}
+
+static gboolean on_key(GtkWidget *window, GVariant *target, gpointer data)
+{
+    const struct binding *binding = data;
+    GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(window));
+    if (focus && focus_wants(focus, binding))
+        return FALSE;
+    gtk_widget_activate_action_variant(window, binding->action, target);
+    return TRUE;
+}
+
+static void free_binding(gpointer data)
+{
+    g_free(((struct binding *)data)->action);
+    g_free(data);
+}
+
+static void bind(GtkEventController *controller, const char *key, const char *detailed_action)
+{
+    struct binding *binding = g_new(struct binding, 1);
+    g_autoptr(GVariant) target = NULL;
+    binding->phase = gtk_event_controller_get_propagation_phase(controller);
+    g_action_parse_detailed_name(detailed_action, &binding->action, &target, NULL);
+    GtkShortcut *shortcut =
+        gtk_shortcut_new(gtk_shortcut_trigger_parse_string(key),
+                         gtk_callback_action_new(on_key, binding, free_binding));
+    gtk_shortcut_set_arguments(shortcut, target);
+    gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(controller), shortcut);
+}
+
+static void bind_digit(GtkEventController *controller, const char *modifier, size_t index,
+                       const char *action)
+{
+    g_autofree char *key = g_strdup_printf("%s%zu", modifier, index + 1);
+    g_autofree char *detailed =
+        g_strdup_printf("%s::%s", action, tri_view_name(views_by_digit[index]));
+    bind(controller, key, detailed);
+}
+
+static void bind_all(TriWindow *window, GtkPropagationPhase phase)
+{
+    GtkEventController *controller = gtk_shortcut_controller_new();
+    gtk_event_controller_set_propagation_phase(controller, phase);
+    for (const struct key *key = keys; key < keys + G_N_ELEMENTS(keys); key++) {
+        g_auto(GStrv) alternatives = key->action ? g_strsplit(key->keys, " ", -1) : NULL;
+        for (char **each = alternatives; each && *each; each++)
+            bind(controller, *each, key->action);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(views_by_digit); i++) {
+        bind_digit(controller, "<Control>", i, "win.toggle-view");
+        if (!(TRI_STRIPS & TRI_VIEW_BIT(views_by_digit[i])))
+            bind_digit(controller, "", i, "win.view-alone");
+    }
+    gtk_widget_add_controller(GTK_WIDGET(window), controller);
+}
+
+void tri_keys_init(TriWindow *window)
+{
+    bind_all(window, GTK_PHASE_CAPTURE);
+    bind_all(window, GTK_PHASE_BUBBLE);
+}
+
+/* In GTK 4.8 only a builder can put a shortcuts window together. */
+void tri_show_shortcuts(GtkWindow *parent)
+{
+    g_autoptr(GString) ui = g_string_new(
+        "<interface><object class='GtkShortcutsWindow' id='root'><child>"
+        "<object class='GtkShortcutsSection'><property name='max-height'>13</property>");
+    for (const struct key *key = keys; key < keys + G_N_ELEMENTS(keys); key++) {
+        if (!key->title)
+            continue;
+        if (!key->keys && key != keys)
+            g_string_append(ui, "</object></child>");
+        g_autofree char *row =
+            key->keys ? g_markup_printf_escaped("<child><object class='GtkShortcutsShortcut'>"
+                                                "<property name='accelerator'>%s</property>"
+                                                "<property name='title'>%s</property>"
+                                                "</object></child>",
+                                                key->keys, _(key->title))
+                      : g_markup_printf_escaped("<child><object class='GtkShortcutsGroup'>"
+                                                "<property name='title'>%s</property>",
+                                                _(key->title));
+        g_string_append(ui, row);
+    }
+    g_string_append(ui, "</object></child></object></child></object></interface>");
+    g_autoptr(GtkBuilder) builder = gtk_builder_new_from_string(ui->str, -1);
+    tri_present_dialog(tri_part(builder, "root"), parent);
+}

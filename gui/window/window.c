@@ -1,0 +1,284 @@
+#include "gui/window/window.h"
+
+#include <glib/gi18n.h>
+
+#include "gui/panel/panel.h"
+#include "gui/resources.h"
+#include "gui/widgets/banner.h"
+#include "gui/widgets/words.h"
+#include "lessons/scenario.h"
+
+G_DEFINE_FINAL_TYPE(TriWindow, tri_window, ADW_TYPE_WINDOW)
+
+gboolean tri_gui_init(void)
+{
+    /* Without a GPU the GL renderer is four times slower, and all our drawing is cairo anyway. */
+    g_setenv("GSK_RENDERER", "cairo", FALSE);
+    if (!gtk_init_check())
+        return FALSE;
+    adw_init();
+    tri_gui_register_resource();
+    g_autoptr(GtkCssProvider) style = gtk_css_provider_new();
+    gtk_css_provider_load_from_resource(style, "/tricolor/ui/style.css");
+    gtk_style_context_add_provider_for_display(gdk_display_get_default(), GTK_STYLE_PROVIDER(style),
+                                               GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+    return TRUE;
+}
+
+/* ---- Commands ---- */
+
+static void on_activate(GSimpleAction *action, GVariant *target, TriWindow *window)
+{
+    const struct tri_command *command = g_object_get_data(G_OBJECT(action), "command");
+    command->run(window, target);
+}
+
+static void enable_if_shown(GSimpleAction *action, unsigned changes, TriDeck *deck)
+{
+    if (changes & TRI_CHANGED_DOCUMENTS)
+        g_simple_action_set_enabled(action, deck->sides[0] != NULL);
+}
+
+void tri_window_add_commands(TriWindow *window, const struct tri_command *commands, size_t count)
+{
+    for (const struct tri_command *command = commands; command < commands + count; command++) {
+        const GVariantType *type = (const GVariantType *)command->target_type;
+        g_autoptr(GVariant) state =
+            command->state ? g_variant_parse(NULL, command->state, NULL, NULL, NULL) : NULL;
+        g_autoptr(GSimpleAction) action =
+            state ? g_simple_action_new_stateful(command->name, type, state)
+                  : g_simple_action_new(command->name, type);
+        g_object_set_data(G_OBJECT(action), "command", (gpointer)command);
+        g_signal_connect(action, "activate", G_CALLBACK(on_activate), window);
+        g_simple_action_set_enabled(action, !command->needs_recording);
+        if (command->needs_recording)
+            g_signal_connect_object(window->deck, "changed", G_CALLBACK(enable_if_shown), action,
+                                    G_CONNECT_SWAPPED);
+        g_action_map_add_action(window->actions, G_ACTION(action));
+    }
+}
+
+void tri_window_add_check(TriWindow *window, GMenu *menu, const char *label, const char *name,
+                          GCallback activate)
+{
+    g_autoptr(GSimpleAction) action =
+        g_simple_action_new_stateful(name, NULL, g_variant_new_boolean(FALSE));
+    g_signal_connect(action, "activate", activate, window);
+    g_action_map_add_action(window->actions, G_ACTION(action));
+    g_autofree char *full_name = g_strconcat("win.", name, NULL);
+    tri_menu_add(menu, label, full_name, NULL);
+}
+
+void tri_window_enable(TriWindow *window, const char *name, gboolean enabled)
+{
+    GAction *action = g_action_map_lookup_action(window->actions, name);
+    g_simple_action_set_enabled(G_SIMPLE_ACTION(action), enabled);
+}
+
+void tri_window_set_state(TriWindow *window, const char *name, GVariant *state)
+{
+    GAction *action = g_action_map_lookup_action(window->actions, name);
+    g_simple_action_set_state(G_SIMPLE_ACTION(action), state);
+}
+
+/* ---- Messages ---- */
+
+void tri_window_notice(TriWindow *window, const char *text)
+{
+    if (window->toast)
+        adw_toast_dismiss(window->toast);
+    g_clear_object(&window->toast);
+    g_autofree char *markup = g_markup_escape_text(text, -1);
+    window->toast = adw_toast_new(markup);
+    adw_toast_set_timeout(window->toast, 2);
+    adw_toast_overlay_add_toast(window->toasts, g_object_ref(window->toast));
+}
+
+void tri_window_complain(TriWindow *window, const char *heading, const char *text)
+{
+    GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(window), heading, NULL);
+    adw_message_dialog_set_extra_child(ADW_MESSAGE_DIALOG(dialog), tri_text_new(text, "failure"));
+    adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
+    adw_message_dialog_set_default_response(ADW_MESSAGE_DIALOG(dialog), "close");
+    gtk_window_set_destroy_with_parent(GTK_WINDOW(dialog), TRUE);
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
+static void on_failed(TriWindow *window, const char *text)
+{
+    const char *heading = _("Could Not Open the Recording");
+    if (window->deck->sides[0]) {
+        tri_window_complain(window, heading, text);
+        return;
+    }
+    adw_status_page_set_title(window->empty, heading);
+    adw_status_page_set_description(window->empty, NULL);
+    adw_status_page_set_icon_name(window->empty, "dialog-warning-symbolic");
+    gtk_label_set_text(GTK_LABEL(window->failure_text), text);
+    gtk_widget_set_visible(window->failure_text, TRUE);
+    gtk_widget_set_visible(window->retry, window->requested_path != NULL);
+}
+
+/* ---- Keeping up with the deck ---- */
+
+static void show_title(TriWindow *window)
+{
+    const struct tri_document *document = window->deck->sides[0];
+    const struct tri_state *state = tri_document_step(document)->after;
+    g_autofree char *design = tri_design_title(state);
+    g_autofree char *procs = g_strdup_printf(ngettext("%d P", "%d Ps", state->procs), state->procs);
+    g_autofree char *cycle = g_strdup_printf(_("cycle %llu"), (unsigned long long)state->cycle);
+    const char *parts[5];
+    size_t count = 0;
+    if (state->setup.reenactment)
+        parts[count++] = _("Re-enactment");
+    parts[count++] = window->deck->sides[1] ? _("Comparison") : design;
+    parts[count++] = procs;
+    if (state->cycle)
+        parts[count++] = cycle;
+    parts[count] = NULL;
+    g_autofree char *subtitle = g_strjoinv(" · ", (char **)parts);
+
+    const char *title = tri_document_title(document);
+    adw_window_title_set_title(window->title, title);
+    adw_window_title_set_subtitle(window->title, subtitle);
+    g_autofree char *outer_title = g_strdup_printf(_("%s – Tricolor"), title);
+    if (g_strcmp0(outer_title, gtk_window_get_title(GTK_WINDOW(window))) != 0)
+        gtk_window_set_title(GTK_WINDOW(window), outer_title);
+}
+
+static void on_changed(TriWindow *window, unsigned changes)
+{
+    const TriDeck *deck = window->deck;
+    const struct tri_document *incoming = tri_deck_incoming(deck);
+    if (changes & TRI_CHANGED_PROGRESS) {
+        const char *screen = deck->sides[0] ? "recording" : incoming ? "waiting" : "empty";
+        gtk_stack_set_visible_child_name(window->screens, screen);
+        g_autofree char *text = incoming ? g_strdup_printf(_("Opening %s…"), incoming->name) : NULL;
+        adw_status_page_set_title(window->waiting, text ? text : "");
+    }
+    if (changes & TRI_CHANGED_DOCUMENTS)
+        tri_stage_take_focus(window->stage);
+    if (changes & TRI_CHANGED_STEP)
+        show_title(window);
+}
+
+/* ---- Life ---- */
+
+static gboolean close_request(GtkWindow *widget)
+{
+    TriWindow *window = TRI_WINDOW(widget);
+    if (window->saving) {
+        tri_window_notice(window, _("The recording is still being saved"));
+        return TRUE;
+    }
+    if (!window->presenting) {
+        gtk_window_get_default_size(widget, &window->preferences.width,
+                                    &window->preferences.height);
+        window->preferences.maximized = gtk_window_is_maximized(widget);
+    }
+    tri_preferences_save(&window->preferences);
+    return GTK_WINDOW_CLASS(tri_window_parent_class)->close_request(widget);
+}
+
+static void tri_window_dispose(GObject *object)
+{
+    TriWindow *window = TRI_WINDOW(object);
+    g_object_run_dispose(G_OBJECT(window->deck)); /* lets a held program go */
+    G_OBJECT_CLASS(tri_window_parent_class)->dispose(object);
+}
+
+static void tri_window_finalize(GObject *object)
+{
+    TriWindow *window = TRI_WINDOW(object);
+    gtk_style_context_remove_provider_for_display(gdk_display_get_default(),
+                                                  GTK_STYLE_PROVIDER(window->colors));
+    g_object_unref(window->colors);
+    g_object_unref(window->actions);
+    g_object_unref(window->deck);
+    g_clear_object(&window->toast);
+    tri_preferences_clear(&window->preferences);
+    g_free(window->requested_path);
+    G_OBJECT_CLASS(tri_window_parent_class)->finalize(object);
+}
+
+static void tri_window_class_init(TriWindowClass *class)
+{
+#define PART(name)                              \
+    {                                           \
+#name, G_STRUCT_OFFSET(TriWindow, name) \
+    }
+    static const struct {
+        const char *id;
+        glong offset;
+    } parts[] = {PART(header), PART(panel),           PART(blackout),     PART(failure_text),
+                 PART(retry),  PART(title),           PART(toasts),       PART(screens),
+                 PART(pages),  PART(waiting),         PART(empty),        PART(column),
+                 PART(paned),  PART(examples_button), PART(views_button), PART(examples),
+                 PART(recent), PART(views),           PART(collectors),   PART(safeguards)};
+#undef PART
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = tri_window_dispose;
+    G_OBJECT_CLASS(class)->finalize = tri_window_finalize;
+    GTK_WINDOW_CLASS(class)->close_request = close_request;
+    gtk_widget_class_set_template_from_resource(widget_class, "/tricolor/ui/window.ui");
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        gtk_widget_class_bind_template_child_full(widget_class, parts[i].id, FALSE,
+                                                  parts[i].offset);
+}
+
+static void add_widgets(TriWindow *window)
+{
+    TriDeck *deck = window->deck;
+    window->stage = TRI_STAGE(tri_stage_new(deck));
+    window->banner = tri_banner_new(deck);
+    gtk_paned_set_start_child(window->paned, GTK_WIDGET(window->stage));
+    gtk_box_prepend(window->column, window->banner);
+    gtk_stack_add_named(window->pages, tri_inspector_new(deck), "inspector");
+    gtk_stack_add_named(window->pages, tri_event_list_new(deck), "events");
+    gtk_stack_add_named(window->pages, tri_stops_new(deck), "stops");
+}
+
+static void tri_window_init(TriWindow *window)
+{
+    gtk_widget_init_template(GTK_WIDGET(window));
+    tri_preferences_load(&window->preferences);
+    window->deck = tri_deck_new();
+    window->actions = G_ACTION_MAP(g_simple_action_group_new());
+    add_widgets(window);
+    tri_file_commands_init(window);
+    tri_move_commands_init(window);
+    tri_look_commands_init(window);
+    tri_collector_commands_init(window);
+    tri_keys_init(window);
+    gtk_widget_insert_action_group(GTK_WIDGET(window), "win", G_ACTION_GROUP(window->actions));
+    g_signal_connect_swapped(window->deck, "changed", G_CALLBACK(on_changed), window);
+    g_signal_connect_swapped(window->deck, "notice", G_CALLBACK(tri_window_notice), window);
+    g_signal_connect_swapped(window->deck, "failed", G_CALLBACK(on_failed), window);
+}
+
+/* A size remembered from a desk may not fit a projector. */
+static void restore_size(TriWindow *window)
+{
+    g_autoptr(GdkMonitor) monitor =
+        g_list_model_get_item(gdk_display_get_monitors(gdk_display_get_default()), 0);
+    GdkRectangle screen = {0, 0, G_MAXINT, G_MAXINT};
+    if (monitor)
+        gdk_monitor_get_geometry(monitor, &screen);
+    gtk_window_set_default_size(GTK_WINDOW(window), MIN(window->preferences.width, screen.width),
+                                MIN(window->preferences.height, screen.height));
+    if (window->preferences.maximized)
+        gtk_window_maximize(GTK_WINDOW(window));
+}
+
+TriWindow *tri_window_new(const char *path)
+{
+    TriWindow *window = g_object_new(TRI_TYPE_WINDOW, NULL);
+    if (path)
+        tri_window_open(window, path);
+    else
+        gtk_widget_activate_action(GTK_WIDGET(window), "win.example", "s", TRI_FIRST_SCENARIO);
+    restore_size(window);
+    gtk_window_present(GTK_WINDOW(window));
+    return window;
+}

@@ -1,0 +1,75 @@
+/* gui/window/window.h: the window, which joins a deck to its widgets.
+ *
+ * Every command is an action named win.NAME, which buttons, menus and keys all activate. */
+#pragma once
+
+#include "gui/model/preferences.h"
+#include "gui/widgets/parts.h"
+#include "gui/widgets/stage.h"
+
+#define TRI_TYPE_WINDOW (tri_window_get_type())
+G_DECLARE_FINAL_TYPE(TriWindow, tri_window, TRI, WINDOW, AdwWindow)
+
+struct _TriWindow {
+    AdwWindow parent;
+    TriDeck *deck;
+    GActionMap *actions;
+    struct tri_preferences preferences;
+    GtkCssProvider *colors;
+    gboolean presenting, panel_presented;
+    char *requested_path; /* what was last opened, to try again after a failure */
+    GCancellable *saving;
+
+    TriStage *stage;
+    GtkWidget *banner;
+
+    /* From window.ui. */
+    GtkWidget *header, *panel, *blackout, *failure_text, *retry;
+    AdwWindowTitle *title;
+    AdwToastOverlay *toasts;
+    GtkStack *screens, *pages;
+    AdwStatusPage *waiting, *empty;
+    GtkBox *column;
+    GtkPaned *paned;
+    GtkMenuButton *examples_button, *views_button;
+    GMenu *examples, *recent, *views, *collectors, *safeguards;
+    AdwToast *toast; /* the one that is showing, if any */
+};
+
+/* Starts GTK. False if there is no display. */
+gboolean tri_gui_init(void);
+
+/* Shows a window on a file, on "-", or on the first scenario if `path` is NULL. */
+TriWindow *tri_window_new(const char *path);
+
+void tri_window_open(TriWindow *window, const char *path);
+void tri_window_run(TriWindow *window, const struct tri_job *job, const char *name);
+void tri_window_notice(TriWindow *window, const char *text);
+void tri_window_complain(TriWindow *window, const char *heading, const char *text);
+
+/* ---- For the files of this folder ---- */
+
+/* An action's handler, which gets its target if it has one. */
+struct tri_command {
+    const char *name;
+    void (*run)(TriWindow *window, GVariant *target);
+    const char *target_type;
+    const char *state; /* the first, as GVariant text; NULL if it has none */
+    gboolean needs_recording;
+};
+
+void tri_window_add_commands(TriWindow *window, const struct tri_command *commands, size_t count);
+
+/* Adds a check item, one of a family whose `activate` handler tells them apart by name. */
+void tri_window_add_check(TriWindow *window, GMenu *menu, const char *label, const char *name,
+                          GCallback activate);
+void tri_window_enable(TriWindow *window, const char *name, gboolean enabled);
+void tri_window_set_state(TriWindow *window, const char *name, GVariant *state);
+
+void tri_file_commands_init(TriWindow *window);
+void tri_move_commands_init(TriWindow *window);
+void tri_look_commands_init(TriWindow *window);
+void tri_collector_commands_init(TriWindow *window);
+void tri_keys_init(TriWindow *window);
+
+void tri_show_shortcuts(GtkWindow *parent);

@@ -1,0 +1,156 @@
+/* tests/gui/test-live.c: watching a program while it runs. */
+#include "tests/gui/driver.h"
+
+#include <glib/gstdio.h>
+
+static gint64 file_size(const char *path)
+{
+    GStatBuf status;
+    g_assert_cmpint(g_stat(path, &status), ==, 0);
+    return status.st_size;
+}
+
+static pid_t ticker_pid(const char *pulse)
+{
+    g_autofree char *text = NULL;
+    g_assert_true(g_file_get_contents(pulse, &text, NULL, NULL));
+    return (pid_t)g_ascii_strtoll(text, NULL, 10);
+}
+
+static gboolean is_stopped(pid_t pid)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/stat", pid), *text = NULL;
+    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    return strstr(text, ") T ") != NULL;
+}
+
+static void await_more_ticks(const char *pulse)
+{
+    gint64 size = file_size(pulse);
+    AWAIT(file_size(pulse) > size + 60);
+}
+
+/* Returns the path of the ticker's file. */
+static char *watch_ticker(void)
+{
+    char *pulse = write_file("pulse", "", 0);
+    g_autoptr(TriJob) job = tri_job_new((const char *[]){"--", g_getenv("TICKER"), pulse, NULL});
+    open_window(NULL);
+    tri_window_run(window, job, "ticker");
+    AWAIT(!tri_deck_incoming(deck) && find_label(window->banner, "is running"));
+    AWAIT(file_size(pulse) > 0);
+    return pulse;
+}
+
+static void test_follows_scrubs_back_and_saves(void)
+{
+    g_autofree char *pulse = watch_ticker(), *saved = test_path("seen.tri");
+    uint64_t first = position();
+    AWAIT(position() > first);
+
+    press("Left");
+    uint64_t stayed = position(), steps = deck->sides[0]->progress.steps;
+    AWAIT(deck->sides[0]->progress.steps > steps);
+    g_assert_cmpuint(position(), ==, stayed);
+    press("End");
+    uint64_t seen = position();
+    AWAIT(position() > seen);
+
+    press("ctrl+s");
+    choose_file(saved);
+    AWAIT(!window->saving);
+    g_autoptr(TriRecording) copy = tri_recording_load(saved, NULL);
+    g_assert_cmpuint(tri_recording_progress(copy).steps, >=, seen);
+
+    g_remove(pulse);
+    await_recording();
+    AWAIT(!tri_process_is_running(deck->sides[0]->process));
+    g_assert_null(tri_banner_text(window->banner));
+}
+
+static void test_holds_and_closing_releases(void)
+{
+    g_autofree char *pulse = watch_ticker();
+    pid_t pid = ticker_pid(pulse);
+    press("h");
+    AWAIT(is_stopped(pid));
+    g_assert_nonnull(find_label(window->banner, "is held"));
+    press("h");
+    AWAIT(!is_stopped(pid));
+
+    press("h");
+    AWAIT(is_stopped(pid));
+    press("ctrl+q");
+    AWAIT(!window);
+    await_more_ticks(pulse);
+    g_remove(pulse);
+}
+
+static void test_stopping_spares_the_program(void)
+{
+    g_autofree char *pulse = watch_ticker();
+    press("ctrl+period");
+    AWAIT(find_label(window->banner, "Reading was stopped"));
+    await_more_ticks(pulse);
+    g_remove(pulse);
+}
+
+static void test_death_leaves_the_recording(void)
+{
+    g_autofree char *pulse = watch_ticker();
+    uint64_t seen = position();
+    kill(ticker_pid(pulse), SIGKILL);
+    AWAIT(find_label(window->banner, "The program was ended by a signal"));
+    press("End Left");
+    g_assert_cmpuint(position() + 1, >=, seen);
+}
+
+static void test_follows_a_pipe(void)
+{
+    g_autofree char *pulse = write_file("pulse", "", 0);
+    const char *argv[] = {g_getenv("TRICOLOR"), "run", "-o", "-", "--",
+                          g_getenv("TICKER"),   pulse, NULL};
+    int stream;
+    g_assert_true(g_spawn_async_with_pipes(NULL, (char **)argv, NULL, G_SPAWN_DEFAULT, NULL, NULL,
+                                           NULL, NULL, &stream, NULL, NULL));
+    dup2(stream, STDIN_FILENO);
+    close(stream);
+    start_window("-");
+    AWAIT(find_label(window->banner, "is running"));
+    press("h");
+    g_assert_nonnull(find_label(window->banner, "is held"));
+    uint64_t held_at = position();
+    press("h");
+    AWAIT(position() > held_at);
+
+    g_remove(pulse);
+    await_recording();
+    g_assert_cmpuint(position(), ==, deck->sides[0]->progress.steps);
+    g_assert_null(deck->sides[0]->problem);
+}
+
+static void test_run_dialog(void)
+{
+    open_window(NULL);
+    press("ctrl+n");
+    AWAIT(dialog());
+    press("Tab Tab Tab Tab ctrl+a"); /* size, collector, detail, Ps */
+    type("many\n");
+    AWAIT(find_label(dialog(), "many"));
+    press("ctrl+a");
+    type("3\n");
+    AWAIT(!dialog());
+    await_recording();
+    g_assert_cmpstr(tri_document_title(deck->sides[0]), ==, "hello");
+    g_assert_cmpint(step_on(0)->after->procs, ==, 3);
+}
+
+void add_live_tests(void)
+{
+    add_test("/live/follows-scrubs-back-and-saves", test_follows_scrubs_back_and_saves);
+    add_test("/live/holds-and-closing-releases", test_holds_and_closing_releases);
+    add_test("/live/stopping-spares-the-program", test_stopping_spares_the_program);
+    add_test("/live/death-leaves-the-recording", test_death_leaves_the_recording);
+    add_test("/live/follows-a-pipe", test_follows_a_pipe);
+    add_test("/live/run-dialog", test_run_dialog);
+}
