@@ -1,4 +1,4 @@
-cli_deps = [core_dep, check_dep, reenact_dep, sample_catalog_dep, glib, jansson]
+cli_deps = [core_dep, check_dep, analysis_dep, lessons_dep, scene_dep, reenact_dep, sample_catalog_dep, glib, jansson]
 
 cli_shared = static_library(
   'tricolor-cli',
@@ -12,6 +12,7 @@ cli_shared = static_library(
     'print.c',
     'program.c',
     'relay.c',
+    'render.c',
     'run.c',
     'settings.c',
     'sheet.c',

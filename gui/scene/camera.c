@@ -28,7 +28,7 @@ void tri_camera_aim(struct tri_camera *camera, struct tri_camera lens)
     *camera = lens;
 }
 
-void tri_camera_zoom(struct tri_camera *camera, struct tri_point about, double factor)
+void tri_camera_zoom(struct tri_camera *camera, struct tri_xy about, double factor)
 {
     if (camera->narrowest <= 0 || !(factor > 0))
         return;
@@ -41,7 +41,7 @@ void tri_camera_zoom(struct tri_camera *camera, struct tri_point about, double f
         camera->moved = false; /* all the way out is home, which grows with a live recording */
         return;
     }
-    struct tri_point fixed = tri_camera_to_world(camera, about);
+    struct tri_xy fixed = tri_camera_to_world(camera, about);
     double ratio = width / shown->width;
     shown->x = tri_mix(fixed.x, shown->x, ratio);
     shown->width = width;
@@ -63,25 +63,25 @@ void tri_camera_pan(struct tri_camera *camera, double dx, double dy)
     keep_in_world(camera);
 }
 
-static struct tri_point project(struct tri_point point, struct tri_rect from, struct tri_rect to)
+static struct tri_xy project(struct tri_xy point, struct tri_rect from, struct tri_rect to)
 {
-    return (struct tri_point){to.x + (point.x - from.x) * to.width / from.width,
-                              to.y + (point.y - from.y) * to.height / from.height};
+    return (struct tri_xy){to.x + (point.x - from.x) * to.width / from.width,
+                           to.y + (point.y - from.y) * to.height / from.height};
 }
 
-struct tri_point tri_camera_to_view(const struct tri_camera *camera, struct tri_point world)
+struct tri_xy tri_camera_to_view(const struct tri_camera *camera, struct tri_xy world)
 {
     return project(world, camera->shown, camera->viewport);
 }
 
-struct tri_point tri_camera_to_world(const struct tri_camera *camera, struct tri_point view)
+struct tri_xy tri_camera_to_world(const struct tri_camera *camera, struct tri_xy view)
 {
     return project(view, camera->viewport, camera->shown);
 }
 
 struct tri_rect tri_camera_rect(const struct tri_camera *camera, struct tri_rect world)
 {
-    struct tri_point corner = tri_camera_to_view(camera, (struct tri_point){world.x, world.y});
+    struct tri_xy corner = tri_camera_to_view(camera, (struct tri_xy){world.x, world.y});
     return (struct tri_rect){corner.x, corner.y,
                              world.width * camera->viewport.width / camera->shown.width,
                              world.height * camera->viewport.height / camera->shown.height};

@@ -16,9 +16,9 @@ struct tri_camera {
 /* Called by a view before it draws. The limits are those of `lens`, and its `shown` is home. */
 void tri_camera_aim(struct tri_camera *camera, struct tri_camera lens);
 
-void tri_camera_zoom(struct tri_camera *camera, struct tri_point about, double factor);
+void tri_camera_zoom(struct tri_camera *camera, struct tri_xy about, double factor);
 void tri_camera_pan(struct tri_camera *camera, double dx, double dy);
 
-struct tri_point tri_camera_to_view(const struct tri_camera *camera, struct tri_point world);
-struct tri_point tri_camera_to_world(const struct tri_camera *camera, struct tri_point view);
+struct tri_xy tri_camera_to_view(const struct tri_camera *camera, struct tri_xy world);
+struct tri_xy tri_camera_to_world(const struct tri_camera *camera, struct tri_xy view);
 struct tri_rect tri_camera_rect(const struct tri_camera *camera, struct tri_rect world);

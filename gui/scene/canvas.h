@@ -20,13 +20,13 @@ struct tri_canvas {
     double progress;               /* eased */
     enum tri_axis axis;
 
-    struct tri_rect body;    /* what is left for the view's content */
-    struct tri_rect header;  /* the room beside a panel's title */
-    struct tri_rect clip;    /* of tri_viewport_begin(); no area outside one */
-    struct tri_point origin; /* in the caller's user space */
-    double scale;            /* user space a unit */
-    double pixels;           /* device pixels a unit */
-    bool vector;             /* SVG or PDF */
+    struct tri_rect body;   /* what is left for the view's content */
+    struct tri_rect header; /* the room beside a panel's title */
+    struct tri_rect clip;   /* of tri_viewport_begin(); no area outside one */
+    struct tri_xy origin;   /* in the caller's user space */
+    double scale;           /* user space a unit */
+    double pixels;          /* device pixels a unit */
+    bool vector;            /* SVG or PDF */
 
     /* These outlive a drawing. */
     struct tri_typecase *typecase;
@@ -53,24 +53,24 @@ struct tri_rect tri_snap(const struct tri_canvas *canvas, struct tri_rect rect);
 void tri_fill(struct tri_canvas *canvas, struct tri_rect rect, tri_rgb color);
 void tri_box(struct tri_canvas *canvas, struct tri_rect rect, struct tri_look look);
 void tri_panel(struct tri_canvas *canvas, struct tri_rect rect); /* a view's background */
-void tri_polygon(struct tri_canvas *canvas, const struct tri_point *points, size_t count,
+void tri_polygon(struct tri_canvas *canvas, const struct tri_xy *points, size_t count,
                  struct tri_look look);
-void tri_dot(struct tri_canvas *canvas, struct tri_point center, double radius, tri_rgb color);
+void tri_dot(struct tri_canvas *canvas, struct tri_xy center, double radius, tri_rgb color);
 void tri_ring(struct tri_canvas *canvas, struct tri_rect around, tri_rgb color);
 
 /* A quadratic curve; straight if `control` lies between the ends. */
 struct tri_curve {
-    struct tri_point from, control, to;
+    struct tri_xy from, control, to;
 };
 
 /* Its control point lies `bend` to the left of the middle, seen from `from`. */
-struct tri_curve tri_curve_bent(struct tri_point from, struct tri_point to, double bend);
-struct tri_point tri_curve_at(struct tri_curve curve, double part);
+struct tri_curve tri_curve_bent(struct tri_xy from, struct tri_xy to, double bend);
+struct tri_xy tri_curve_at(struct tri_curve curve, double part);
 struct tri_curve tri_curve_part(struct tri_curve curve, double from, double to);
 
 /* Arrows take the stroke of the look. */
 void tri_arrow(struct tri_canvas *canvas, struct tri_curve curve, struct tri_look look);
-void tri_elbow_arrow(struct tri_canvas *canvas, const struct tri_point *points, size_t count,
+void tri_elbow_arrow(struct tri_canvas *canvas, const struct tri_xy *points, size_t count,
                      struct tri_look look);
 
 /* Within a viewport drawing is clipped, and text that would be is left out. */

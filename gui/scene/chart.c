@@ -182,8 +182,7 @@ static void draw_bookmark(const struct tri_chart *chart, uint64_t step)
     double x = step_x(chart, step), y = chart->plot.y;
     if (x < chart->plot.x || x > tri_right(chart->plot))
         return;
-    struct tri_point ribbon[] = {
-        {x - 4, y}, {x + 4, y}, {x + 4, y + 13}, {x, y + 9}, {x - 4, y + 13}};
+    struct tri_xy ribbon[] = {{x - 4, y}, {x + 4, y}, {x + 4, y + 13}, {x, y + 9}, {x - 4, y + 13}};
     tri_polygon(
         canvas, ribbon, G_N_ELEMENTS(ribbon),
         (struct tri_look){.fill = canvas->theme->selection, .stroke = canvas->theme->panel});
@@ -213,7 +212,7 @@ void tri_chart_now(const struct tri_chart *chart, struct tri_rect ruler)
     tri_text(canvas, (struct tri_rect){x, ruler.y + 1, width, ruler.height}, pen, label);
 }
 
-struct tri_thing tri_chart_pick(const struct tri_canvas *canvas, struct tri_point point)
+struct tri_thing tri_chart_pick(const struct tri_canvas *canvas, struct tri_xy point)
 {
     const struct tri_chart_memory *memory = canvas->memory;
     uint64_t position = (uint64_t)llround(MAX(tri_camera_to_world(&canvas->camera, point).x, 0));

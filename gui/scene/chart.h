@@ -44,7 +44,7 @@ void tri_chart_ruler(const struct tri_chart *chart, struct tri_rect ruler);
 void tri_chart_now(const struct tri_chart *chart, struct tri_rect ruler);
 
 /* For a view's class. */
-struct tri_thing tri_chart_pick(const struct tri_canvas *canvas, struct tri_point point);
+struct tri_thing tri_chart_pick(const struct tri_canvas *canvas, struct tri_xy point);
 void tri_chart_forget(void *memory);
 
 /* ---- heap-curve.c ---- */

@@ -33,14 +33,14 @@ static struct tri_rect rect_of(const struct sheet *sheet, const struct tri_flow_
 }
 
 struct course {
-    struct tri_point points[MOST_BENDS];
+    struct tri_xy points[MOST_BENDS];
     size_t count;
 };
 
 static struct course plot_course(const struct sheet *sheet, const struct tri_flow_arrow *arrow,
                                  struct tri_rect from, struct tri_rect to)
 {
-    struct tri_point a = tri_center(from), b = tri_center(to);
+    struct tri_xy a = tri_center(from), b = tri_center(to);
     double inner = sheet->main.x - LANES + 10, outer = sheet->main.x - LANES;
     double right = tri_right(sheet->main), between = right + SIDE_GAP * 0.4;
     double under = tri_bottom(sheet->main) - (sheet->pitch - sheet->box_height) / 2;
@@ -65,11 +65,11 @@ static struct course plot_course(const struct sheet *sheet, const struct tri_flo
 
 static double leg_length(const struct course *course, size_t leg)
 {
-    struct tri_point a = course->points[leg], b = course->points[leg + 1];
+    struct tri_xy a = course->points[leg], b = course->points[leg + 1];
     return fabs(b.x - a.x) + fabs(b.y - a.y);
 }
 
-static struct tri_point along_course(const struct course *course, double part)
+static struct tri_xy along_course(const struct course *course, double part)
 {
     double left = 0;
     for (size_t leg = 0; leg + 1 < course->count; leg++)
@@ -84,7 +84,7 @@ static struct tri_point along_course(const struct course *course, double part)
 }
 
 static void label_arrow(const struct sheet *sheet, const struct tri_flow_arrow *arrow,
-                        struct tri_point start)
+                        struct tri_xy start)
 {
     double x = arrow->route == TRI_ROUTE_BACK_LEFT ? start.x - 24 : start.x;
     tri_text(sheet->canvas, (struct tri_rect){x, start.y + 2, 25, 14},
@@ -141,7 +141,7 @@ static void draw_outline(struct tri_canvas *canvas, struct tri_rect rect, bool d
         return;
     }
     double tip = rect.height * 0.4, middle = tri_center(rect).y, right = tri_right(rect);
-    struct tri_point corners[] = {
+    struct tri_xy corners[] = {
         {rect.x, middle}, {rect.x + tip, rect.y},          {right - tip, rect.y},
         {right, middle},  {right - tip, tri_bottom(rect)}, {rect.x + tip, tri_bottom(rect)},
     };
@@ -205,7 +205,7 @@ static void draw_visits(const struct sheet *sheet, const struct tri_flow_box *bo
     double gap = procs <= 16 ? 3 : procs <= 64 ? 1.5 : 0, left = tri_right(sheet->main) + 8;
     double width = tri_right(sheet->side) - left;
     double height = MIN(rows * MIN(width / columns, 23), 2 * sheet->pitch + sheet->box_height);
-    struct tri_point center = {left + width / 2, tri_center(rect_of(sheet, box)).y};
+    struct tri_xy center = {left + width / 2, tri_center(rect_of(sheet, box)).y};
     for (unsigned p = 0; p < procs; p++)
         draw_visit(sheet->canvas,
                    tri_grid_cell(tri_around(center, width, height), columns, rows, gap, p), (int)p);

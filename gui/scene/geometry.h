@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdbool.h>
 
-struct tri_point {
+struct tri_xy {
     double x, y;
 };
 
@@ -22,12 +22,12 @@ static inline double tri_bottom(struct tri_rect rect)
     return rect.y + rect.height;
 }
 
-static inline struct tri_point tri_center(struct tri_rect rect)
+static inline struct tri_xy tri_center(struct tri_rect rect)
 {
-    return (struct tri_point){rect.x + rect.width / 2, rect.y + rect.height / 2};
+    return (struct tri_xy){rect.x + rect.width / 2, rect.y + rect.height / 2};
 }
 
-static inline struct tri_rect tri_around(struct tri_point center, double width, double height)
+static inline struct tri_rect tri_around(struct tri_xy center, double width, double height)
 {
     return (struct tri_rect){center.x - width / 2, center.y - height / 2, width, height};
 }
@@ -38,7 +38,7 @@ static inline struct tri_rect tri_inset(struct tri_rect rect, double dx, double 
     return (struct tri_rect){rect.x + dx, rect.y + dy, rect.width - 2 * dx, rect.height - 2 * dy};
 }
 
-static inline bool tri_contains(struct tri_rect rect, struct tri_point point)
+static inline bool tri_contains(struct tri_rect rect, struct tri_xy point)
 {
     return point.x >= rect.x && point.x < tri_right(rect) && point.y >= rect.y &&
            point.y < tri_bottom(rect);
@@ -106,7 +106,7 @@ static inline double tri_mix(double from, double to, double part)
     return from + (to - from) * part;
 }
 
-static inline struct tri_point tri_between(struct tri_point from, struct tri_point to, double part)
+static inline struct tri_xy tri_between(struct tri_xy from, struct tri_xy to, double part)
 {
-    return (struct tri_point){tri_mix(from.x, to.x, part), tri_mix(from.y, to.y, part)};
+    return (struct tri_xy){tri_mix(from.x, to.x, part), tri_mix(from.y, to.y, part)};
 }

@@ -64,9 +64,9 @@ static double stack_groups(struct tri_graph *graph, double y, double spare, int 
         struct tri_rect group = {0, y, TRI_GROUP_WIDTH,
                                  MAX((end - first) * SLOT_PITCH + 6, LOWEST_GROUP)};
         for (int i = first; i < end; i++) {
-            struct tri_point center = {TRI_GROUP_WIDTH - 6 - SLOT_WIDTH / 2.0,
-                                       tri_center(group).y +
-                                           (i - (first + end - 1) / 2.0) * SLOT_PITCH};
+            struct tri_xy center = {TRI_GROUP_WIDTH - 6 - SLOT_WIDTH / 2.0,
+                                    tri_center(group).y +
+                                        (i - (first + end - 1) / 2.0) * SLOT_PITCH};
             graph->roots[i].group = group;
             graph->roots[i].rect = tri_around(center, SLOT_WIDTH, SLOT_HEIGHT);
         }
@@ -86,33 +86,33 @@ double tri_graph_place_roots(struct tri_graph *graph, double height)
     return MAX(needed, height);
 }
 
-double tri_distance_to_segment(struct tri_point point, struct tri_point from, struct tri_point to)
+double tri_distance_to_segment(struct tri_xy point, struct tri_xy from, struct tri_xy to)
 {
     double dx = to.x - from.x, dy = to.y - from.y;
     double part =
         ((point.x - from.x) * dx + (point.y - from.y) * dy) / MAX(dx * dx + dy * dy, 1e-9);
-    struct tri_point nearest = tri_between(from, to, CLAMP(part, 0, 1));
+    struct tri_xy nearest = tri_between(from, to, CLAMP(part, 0, 1));
     dx = point.x - nearest.x;
     dy = point.y - nearest.y;
     return sqrt(dx * dx + dy * dy);
 }
 
-static double turn(struct tri_point a, struct tri_point b, struct tri_point c)
+static double turn(struct tri_xy a, struct tri_xy b, struct tri_xy c)
 {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-static bool cross(struct tri_point a, struct tri_point b, struct tri_point c, struct tri_point d)
+static bool cross(struct tri_xy a, struct tri_xy b, struct tri_xy c, struct tri_xy d)
 {
     return turn(a, b, c) * turn(a, b, d) < 0 && turn(c, d, a) * turn(c, d, b) < 0;
 }
 
-static struct tri_point point_of(const struct tri_graph *graph, int end)
+static struct tri_xy point_of(const struct tri_graph *graph, int end)
 {
     if (end >= 0)
         return graph->nodes[end].center;
     struct tri_rect slot = graph->roots[-1 - end].rect;
-    return (struct tri_point){tri_right(slot), tri_center(slot).y};
+    return (struct tri_xy){tri_right(slot), tri_center(slot).y};
 }
 
 static bool is_placed(const struct grid *grid, struct tri_graph_edge edge)
@@ -132,7 +132,7 @@ static double cost_through(const struct tri_graph *graph, struct tri_graph_edge 
 static double edge_cost(const struct grid *grid, struct tri_graph_edge edge)
 {
     const struct tri_graph *graph = grid->graph;
-    struct tri_point from = point_of(graph, edge.from), to = point_of(graph, edge.to);
+    struct tri_xy from = point_of(graph, edge.from), to = point_of(graph, edge.to);
     double cost = fabs(to.x - from.x) * 0.6 + fabs(to.y - from.y) * 0.8 +
                   (to.x <= from.x ? COST_BACKWARD : 0);
     for (int i = 0; i < grid->placed; i++)
@@ -161,16 +161,16 @@ static double node_cost(const struct grid *grid, int node)
     return cost;
 }
 
-static struct tri_point cell_center(const struct grid *grid, int cell)
+static struct tri_xy cell_center(const struct grid *grid, int cell)
 {
     int column = cell / grid->rows, row = cell % grid->rows;
     double pitch = grid->graph->node_width + NODE_GAP_X;
-    return (struct tri_point){(grid->graph->root_count ? TRI_GROUP_WIDTH : 0) +
-                                  (column + 1) * pitch - grid->graph->node_width / 2,
-                              (row + 0.5) * grid->height / grid->rows};
+    return (struct tri_xy){(grid->graph->root_count ? TRI_GROUP_WIDTH : 0) + (column + 1) * pitch -
+                               grid->graph->node_width / 2,
+                           (row + 0.5) * grid->height / grid->rows};
 }
 
-static int occupant(const struct grid *grid, struct tri_point center, int except)
+static int occupant(const struct grid *grid, struct tri_xy center, int except)
 {
     for (int i = 0; i < grid->placed; i++)
         if (i != except && grid->graph->nodes[i].center.x == center.x &&
@@ -180,7 +180,7 @@ static int occupant(const struct grid *grid, struct tri_point center, int except
 }
 
 /* Moves the node to `center`, and any node there to where this one was. */
-static void exchange(const struct grid *grid, int node, int other, struct tri_point center)
+static void exchange(const struct grid *grid, int node, int other, struct tri_xy center)
 {
     if (other >= 0)
         grid->graph->nodes[other].center = grid->graph->nodes[node].center;
@@ -190,10 +190,10 @@ static void exchange(const struct grid *grid, int node, int other, struct tri_po
 /* Takes the cell that gains most. A newcomer must take an empty one. */
 static bool improve(const struct grid *grid, int node, bool newcomer)
 {
-    struct tri_point home = grid->graph->nodes[node].center, best = home;
+    struct tri_xy home = grid->graph->nodes[node].center, best = home;
     double cost = newcomer ? 1e12 : node_cost(grid, node), best_gain = 0.1;
     for (int cell = 0; cell < grid->columns * grid->rows; cell++) {
-        struct tri_point center = cell_center(grid, cell);
+        struct tri_xy center = cell_center(grid, cell);
         int other = occupant(grid, center, node);
         if (other >= 0 && newcomer)
             continue;

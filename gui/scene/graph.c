@@ -198,7 +198,7 @@ static void place_level(struct tri_graph *graph, int first, double x, double hei
 {
     double top = (height - (graph->node_count - first - 1) * TRI_NODE_PITCH_Y) / 2;
     for (int i = first; i < graph->node_count; i++)
-        graph->nodes[i].center = (struct tri_point){x, top + (i - first) * TRI_NODE_PITCH_Y};
+        graph->nodes[i].center = (struct tri_xy){x, top + (i - first) * TRI_NODE_PITCH_Y};
 }
 
 /* Adds up to `most` of an object's targets. A wide object's are looked at only so far. */
@@ -233,7 +233,7 @@ void tri_graph_around(struct tri_graph *graph, const struct tri_state *state, ui
     x += graph->root_count ? TRI_GROUP_WIDTH + 36 : 0;
     place_level(graph, 1, x, height);
     x += graph->node_count > 1 ? LEVEL_PITCH : 0;
-    graph->nodes[0].center = (struct tri_point){x, height / 2};
+    graph->nodes[0].center = (struct tri_xy){x, height / 2};
 
     int children = graph->node_count;
     add_targets(graph, state, object, rows);

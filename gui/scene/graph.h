@@ -24,7 +24,7 @@ struct tri_graph_node {
     uint64_t object;
     struct tri_label label; /* its last name, for when it has been freed */
     uint64_t born;          /* the step at which it was first seen */
-    struct tri_point center;
+    struct tri_xy center;
 };
 
 /* One slot. Those of the same holder and owner are next to each other, and share a group. */
@@ -73,4 +73,4 @@ double tri_graph_place_roots(struct tri_graph *graph, double height);
 void tri_graph_place_all(struct tri_graph *graph);
 
 /* How far a point is from the straight line between two others. */
-double tri_distance_to_segment(struct tri_point point, struct tri_point from, struct tri_point to);
+double tri_distance_to_segment(struct tri_xy point, struct tri_xy from, struct tri_xy to);

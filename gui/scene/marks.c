@@ -122,7 +122,7 @@ static void draw_fading_tile(struct tri_canvas *canvas, struct tri_rect rect, en
     if (nearer == TRI_COLOR_PENDING) { /* a folded corner, for those who cannot tell the hue */
         double side = MIN(rect.width, rect.height) * 0.36, right = tri_right(rect) - 2,
                top = rect.y + 2;
-        struct tri_point fold[] = {{right - side, top}, {right, top}, {right, top + side}};
+        struct tri_xy fold[] = {{right - side, top}, {right, top}, {right, top + side}};
         tri_polygon(canvas, fold, 3,
                     (struct tri_look){.fill = theme->barrier, .stroke = TRI_NO_COLOR});
     }

@@ -127,7 +127,7 @@ static void draw_caption(const struct tri_diagram *diagram, int index, struct tr
                          const char *text, const char *term)
 {
     struct tri_rect node = tri_node_rect(diagram, index);
-    struct tri_point center = {tri_center(node).x, tri_bottom(node) + 9 * MAX(diagram->zoom, 1)};
+    struct tri_xy center = {tri_center(node).x, tri_bottom(node) + 9 * MAX(diagram->zoom, 1)};
     pen.style |= TRI_CENTER | TRI_IF_CLEAR;
     double width = tri_text(diagram->canvas, tri_around(center, 90 * diagram->zoom, 14), pen, text);
     if (width)

@@ -172,15 +172,14 @@ static void visit_node(const struct tri_diagram *diagram, uint64_t object, link_
 static void label_curve(const struct tri_diagram *diagram, struct tri_curve curve, double part,
                         struct tri_pen pen, const char *text)
 {
-    struct tri_point at = tri_curve_at(curve, part);
+    struct tri_xy at = tri_curve_at(curve, part);
     double width = tri_text_width(diagram->canvas, pen, text), height = pen.size + 1;
     double dx = curve.to.x - curve.from.x, dy = curve.to.y - curve.from.y,
            length = MAX(hypot(dx, dy), 1);
     double away = (fabs(dy) * width + fabs(dx) * height) / length / 2 + 2;
     pen.style |= TRI_IF_CLEAR | TRI_CENTER;
     for (int side = dx < 0 ? -1 : 1, tries = 0; tries < 2; side = -side, tries++) {
-        struct tri_point center = {at.x + side * away * dy / length,
-                                   at.y - side * away * dx / length};
+        struct tri_xy center = {at.x + side * away * dy / length, at.y - side * away * dx / length};
         struct tri_rect rect = tri_around(center, width, height);
         bool clear = true;
         for (int node = 0; node < diagram->graph->node_count; node++)
@@ -222,7 +221,7 @@ static void draw_badge(const struct tri_diagram *diagram, int node,
     struct tri_canvas *canvas = diagram->canvas;
     struct tri_rect rect = tri_node_rect(diagram, node);
     bool finalizer = special->kind == TRI_SPECIAL_FINALIZER;
-    struct tri_point center = {finalizer ? tri_right(rect) : rect.x, rect.y};
+    struct tri_xy center = {finalizer ? tri_right(rect) : rect.x, rect.y};
     tri_dot(canvas, center, 8, special->queued ? canvas->theme->barrier : canvas->theme->sweep);
     rect = tri_around(center, 16, 16);
     tri_text(canvas, rect,

@@ -385,18 +385,18 @@ static void draw_globals(struct board *board)
 /* The way between two cells, from edge to edge. */
 static struct tri_curve way_between(struct tri_rect start, struct tri_rect end)
 {
-    struct tri_point a = tri_center(start), b = tri_center(end);
+    struct tri_xy a = tri_center(start), b = tri_center(end);
     if (fabs(a.y - b.y) < 4)
         return tri_curve_bent(
-            (struct tri_point){a.x, tri_bottom(start)},
-            (struct tri_point){b.x + (a.x < b.x ? -1 : 1) * end.width / 2, tri_bottom(end) + 2},
+            (struct tri_xy){a.x, tri_bottom(start)},
+            (struct tri_xy){b.x + (a.x < b.x ? -1 : 1) * end.width / 2, tri_bottom(end) + 2},
             a.x < b.x ? -12 : 12);
     if (fabs(a.x - b.x) < start.width)
-        return tri_curve_bent((struct tri_point){start.x - 1, a.y},
-                              (struct tri_point){end.x - 4, b.y}, a.y < b.y ? -24 : 24);
+        return tri_curve_bent((struct tri_xy){start.x - 1, a.y}, (struct tri_xy){end.x - 4, b.y},
+                              a.y < b.y ? -24 : 24);
     double side = a.x < b.x ? 1 : -1;
-    return tri_curve_bent((struct tri_point){a.x + side * start.width / 2, a.y},
-                          (struct tri_point){b.x - side * (end.width / 2 + 4), b.y}, 10);
+    return tri_curve_bent((struct tri_xy){a.x + side * start.width / 2, a.y},
+                          (struct tri_xy){b.x - side * (end.width / 2 + 4), b.y}, 10);
 }
 
 static void draw_journey(struct board *board)
@@ -405,7 +405,7 @@ static void draw_journey(struct board *board)
     struct journey *journey = &board->journey;
     if (!journey->id || !journey->end.width)
         return;
-    struct tri_point from = tri_center(journey->end), to = from;
+    struct tri_xy from = tri_center(journey->end), to = from;
     from.y -= 22; /* from nowhere in this view, it drops in */
     if (journey->start.width) {
         from = tri_center(journey->start);

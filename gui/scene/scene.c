@@ -122,7 +122,7 @@ static void prepare(struct tri_canvas *canvas, const struct tri_view_class *clas
     canvas->scale =
         MIN(shot->scale, MIN(area.width / class->least_width, area.height / class->least_height));
     canvas->pixels = canvas->scale * density;
-    canvas->origin = (struct tri_point){round(area.x), round(area.y)};
+    canvas->origin = (struct tri_xy){round(area.x), round(area.y)};
     canvas->body = (struct tri_rect){0, 0, floor(area.width) / canvas->scale,
                                      floor(area.height) / canvas->scale};
 }
@@ -165,14 +165,13 @@ void tri_scene_draw_frame(struct tri_scene *scene, unsigned views, const struct 
         tri_scene_draw(scene, view, shot, cr, areas[view]);
 }
 
-static struct tri_point to_units(const struct tri_canvas *canvas, struct tri_point point)
+static struct tri_xy to_units(const struct tri_canvas *canvas, struct tri_xy point)
 {
-    return (struct tri_point){(point.x - canvas->origin.x) / canvas->scale,
-                              (point.y - canvas->origin.y) / canvas->scale};
+    return (struct tri_xy){(point.x - canvas->origin.x) / canvas->scale,
+                           (point.y - canvas->origin.y) / canvas->scale};
 }
 
-struct tri_region tri_scene_pick(struct tri_scene *scene, enum tri_view view,
-                                 struct tri_point point)
+struct tri_region tri_scene_pick(struct tri_scene *scene, enum tri_view view, struct tri_xy point)
 {
     const struct tri_canvas *canvas = &scene->canvases[view];
     struct tri_region found = {.rect = {point.x, point.y, 1, 1}};
@@ -203,8 +202,7 @@ const GArray *tri_scene_lettering(const struct tri_scene *scene, enum tri_view v
     return scene->canvases[view].lettering;
 }
 
-void tri_scene_zoom(struct tri_scene *scene, enum tri_view view, struct tri_point about,
-                    double factor)
+void tri_scene_zoom(struct tri_scene *scene, enum tri_view view, struct tri_xy about, double factor)
 {
     struct tri_canvas *canvas = &scene->canvases[view];
     tri_camera_zoom(&canvas->camera, to_units(canvas, about), factor);

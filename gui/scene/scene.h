@@ -108,8 +108,7 @@ void tri_scene_draw_frame(struct tri_scene *scene, unsigned views, const struct 
 /* ---- Pointing. These go by the view's last drawing, and use its coordinates. ---- */
 
 /* The topmost thing and the topmost term under the point; either may be missing. */
-struct tri_region tri_scene_pick(struct tri_scene *scene, enum tri_view view,
-                                 struct tri_point point);
+struct tri_region tri_scene_pick(struct tri_scene *scene, enum tri_view view, struct tri_xy point);
 
 /* For the keyboard: what can be selected, in the order drawn, a thing perhaps more than once.
  * An array of struct tri_region, valid until the view is drawn again. */
@@ -131,7 +130,7 @@ const GArray *tri_scene_lettering(const struct tri_scene *scene, enum tri_view v
 bool tri_view_zooms(enum tri_view view); /* the source only pans */
 
 /* A factor above 1 moves closer; the point stays where it is. */
-void tri_scene_zoom(struct tri_scene *scene, enum tri_view view, struct tri_point about,
+void tri_scene_zoom(struct tri_scene *scene, enum tri_view view, struct tri_xy about,
                     double factor);
 
 /* The picture moves by this much, as when dragged. */

@@ -88,14 +88,14 @@ void tri_panel(struct tri_canvas *canvas, struct tri_rect rect)
             (struct tri_look){.fill = theme->panel, .stroke = theme->border, .radius = 8});
 }
 
-static void trace_points(cairo_t *cr, const struct tri_point *points, size_t count)
+static void trace_points(cairo_t *cr, const struct tri_xy *points, size_t count)
 {
     cairo_new_path(cr);
     for (size_t i = 0; i < count; i++)
         cairo_line_to(cr, points[i].x, points[i].y);
 }
 
-void tri_polygon(struct tri_canvas *canvas, const struct tri_point *points, size_t count,
+void tri_polygon(struct tri_canvas *canvas, const struct tri_xy *points, size_t count,
                  struct tri_look look)
 {
     trace_points(canvas->cr, points, count);
@@ -103,7 +103,7 @@ void tri_polygon(struct tri_canvas *canvas, const struct tri_point *points, size
     paint_path(canvas, look);
 }
 
-void tri_dot(struct tri_canvas *canvas, struct tri_point center, double radius, tri_rgb color)
+void tri_dot(struct tri_canvas *canvas, struct tri_xy center, double radius, tri_rgb color)
 {
     tri_use_color(canvas, color);
     cairo_new_path(canvas->cr);
@@ -117,21 +117,21 @@ void tri_ring(struct tri_canvas *canvas, struct tri_rect around, tri_rgb color)
             (struct tri_look){.fill = TRI_NO_COLOR, .stroke = color, .radius = 8, .line = 2.2});
 }
 
-struct tri_curve tri_curve_bent(struct tri_point from, struct tri_point to, double bend)
+struct tri_curve tri_curve_bent(struct tri_xy from, struct tri_xy to, double bend)
 {
     double dx = to.x - from.x, dy = to.y - from.y, length = MAX(hypot(dx, dy), 1e-6);
-    struct tri_point middle = tri_between(from, to, 0.5);
+    struct tri_xy middle = tri_between(from, to, 0.5);
     return (struct tri_curve){
         from, {middle.x + dy / length * bend, middle.y - dx / length * bend}, to};
 }
 
-static struct tri_point blossom(struct tri_curve curve, double first, double second)
+static struct tri_xy blossom(struct tri_curve curve, double first, double second)
 {
     return tri_between(tri_between(curve.from, curve.control, first),
                        tri_between(curve.control, curve.to, first), second);
 }
 
-struct tri_point tri_curve_at(struct tri_curve curve, double part)
+struct tri_xy tri_curve_at(struct tri_curve curve, double part)
 {
     return blossom(curve, part, part);
 }
@@ -143,32 +143,32 @@ struct tri_curve tri_curve_part(struct tri_curve curve, double from, double to)
 }
 
 /* Returns where the shaft should end, so that it does not blunt the tip. */
-static struct tri_point draw_head(struct tri_canvas *canvas, struct tri_point from,
-                                  struct tri_point tip, tri_rgb color)
+static struct tri_xy draw_head(struct tri_canvas *canvas, struct tri_xy from, struct tri_xy tip,
+                               tri_rgb color)
 {
     double length = MAX(hypot(tip.x - from.x, tip.y - from.y), 1e-6);
-    struct tri_point base = tri_between(tip, from, ARROW_LENGTH / length);
+    struct tri_xy base = tri_between(tip, from, ARROW_LENGTH / length);
     double dx = (tip.y - base.y) * 0.48, dy = (base.x - tip.x) * 0.48;
-    struct tri_point corners[] = {tip, {base.x + dx, base.y + dy}, {base.x - dx, base.y - dy}};
+    struct tri_xy corners[] = {tip, {base.x + dx, base.y + dy}, {base.x - dx, base.y - dy}};
     tri_polygon(canvas, corners, 3, (struct tri_look){.fill = color, .stroke = TRI_NO_COLOR});
     return tri_between(base, tip, 0.2);
 }
 
 void tri_arrow(struct tri_canvas *canvas, struct tri_curve curve, struct tri_look look)
 {
-    struct tri_point end = draw_head(canvas, curve.control, curve.to, look.stroke);
-    struct tri_point first = tri_between(curve.from, curve.control, 2.0 / 3);
-    struct tri_point second = tri_between(end, curve.control, 2.0 / 3);
+    struct tri_xy end = draw_head(canvas, curve.control, curve.to, look.stroke);
+    struct tri_xy first = tri_between(curve.from, curve.control, 2.0 / 3);
+    struct tri_xy second = tri_between(end, curve.control, 2.0 / 3);
     cairo_move_to(canvas->cr, curve.from.x, curve.from.y);
     cairo_curve_to(canvas->cr, first.x, first.y, second.x, second.y, end.x, end.y);
     tri_use_line(canvas, look.stroke, look.line, look.dashed);
     cairo_stroke(canvas->cr);
 }
 
-void tri_elbow_arrow(struct tri_canvas *canvas, const struct tri_point *points, size_t count,
+void tri_elbow_arrow(struct tri_canvas *canvas, const struct tri_xy *points, size_t count,
                      struct tri_look look)
 {
-    struct tri_point end = draw_head(canvas, points[count - 2], points[count - 1], look.stroke);
+    struct tri_xy end = draw_head(canvas, points[count - 2], points[count - 1], look.stroke);
     trace_points(canvas->cr, points, count - 1);
     cairo_line_to(canvas->cr, end.x, end.y);
     tri_use_line(canvas, look.stroke, look.line, look.dashed);

@@ -285,10 +285,10 @@ static void draw(struct tri_canvas *canvas)
     tri_viewport_end(canvas);
 }
 
-static struct tri_thing pick(const struct tri_canvas *canvas, struct tri_point point)
+static struct tri_thing pick(const struct tri_canvas *canvas, struct tri_xy point)
 {
     const struct tri_span_map *map = &((const struct memory *)canvas->memory)->map;
-    struct tri_point world = tri_camera_to_world(&canvas->camera, point);
+    struct tri_xy world = tri_camera_to_world(&canvas->camera, point);
     if (!tri_contains(canvas->camera.world, world))
         return TRI_THING(NONE, 0);
     uint64_t index = (uint64_t)world.y * map->columns + (uint64_t)world.x;

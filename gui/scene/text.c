@@ -173,11 +173,11 @@ static bool touches_text(const struct tri_canvas *canvas, struct tri_rect ink)
 }
 
 /* Where the layout's own origin goes, in device pixels. */
-static struct tri_point place(const struct tri_canvas *canvas, struct tri_rect rect, unsigned style,
-                              PangoRectangle logical)
+static struct tri_xy place(const struct tri_canvas *canvas, struct tri_rect rect, unsigned style,
+                           PangoRectangle logical)
 {
     double side = style & TRI_RIGHT ? 1 : style & TRI_CENTER ? 0.5 : 0;
-    return (struct tri_point){
+    return (struct tri_xy){
         round((rect.x + rect.width * side) * canvas->pixels - logical.width * side - logical.x),
         round(tri_center(rect).y * canvas->pixels - logical.height / 2.0)};
 }
@@ -194,7 +194,7 @@ double tri_text(struct tri_canvas *canvas, struct tri_rect rect, struct tri_pen 
         return 0;
 
     double pixels = canvas->pixels;
-    struct tri_point at = place(canvas, rect, pen.style, setting->logical);
+    struct tri_xy at = place(canvas, rect, pen.style, setting->logical);
     struct tri_rect ink = {(at.x + setting->ink.x) / pixels, (at.y + setting->ink.y) / pixels,
                            setting->ink.width / pixels, setting->ink.height / pixels};
     if ((in_viewport && !tri_encloses(canvas->clip, ink)) ||

@@ -15,7 +15,7 @@ struct tri_view_class {
     void (*draw)(struct tri_canvas *canvas);
 
     /* What lies at a point of the viewport that no region covers, or only a span's. Optional. */
-    struct tri_thing (*pick)(const struct tri_canvas *canvas, struct tri_point point);
+    struct tri_thing (*pick)(const struct tri_canvas *canvas, struct tri_xy point);
 
     /* canvas->memory is this many bytes, zero at first; `forget` releases what it holds. */
     size_t memory_size;

@@ -16,15 +16,15 @@ struct scatter {
 };
 
 /* A visit does not tell its slot's size, so a span's slots are spread over its first page. */
-static struct tri_point point_of(const struct scatter *scatter, guint index)
+static struct tri_xy point_of(const struct scatter *scatter, guint index)
 {
     struct tri_visit visit = g_array_index(scatter->visits, struct tri_visit, index);
     double page = (double)(tri_object_span(visit.object) - scatter->low) +
                   (tri_object_slot(visit.object) + 0.5) / scatter->slots;
-    return (struct tri_point){tri_chart_x(scatter->chart, visit.step),
-                              tri_bottom(scatter->band) -
-                                  scatter->band.height * page /
-                                      (double)(scatter->high - scatter->low + 1)};
+    return (struct tri_xy){tri_chart_x(scatter->chart, visit.step),
+                           tri_bottom(scatter->band) -
+                               scatter->band.height * page /
+                                   (double)(scatter->high - scatter->low + 1)};
 }
 
 /* Reads the visits and draws the frame round them. The caller frees the visits. */
@@ -81,7 +81,7 @@ static void draw_tiles(const struct tri_chart *chart)
     scatter.band = tri_inset(scatter.band, 0, TILE / 2.0);
     struct tri_rect last = {0};
     for (guint i = 1; i < scatter.visits->len; i++) {
-        struct tri_point from = point_of(&scatter, i - 1), to = point_of(&scatter, i);
+        struct tri_xy from = point_of(&scatter, i - 1), to = point_of(&scatter, i);
         double length = hypot(to.x - from.x, to.y - from.y);
         if (length > TILE * 1.5)
             tri_arrow(canvas,

@@ -32,7 +32,8 @@ static double draw(const struct screen *screen, unsigned views, double progress)
         .scale = tri_frame_scale(views, WIDTH, HEIGHT),
         .interactive = true,
     };
-    tri_scene_draw_frame(screen->scene, views, &shot, screen->cr, (struct tri_rect){0, 0, WIDTH, HEIGHT});
+    tri_scene_draw_frame(screen->scene, views, &shot, screen->cr,
+                         (struct tri_rect){0, 0, WIDTH, HEIGHT});
     return now_ms() - began;
 }
 
@@ -73,7 +74,8 @@ static void zoom_in(const struct screen *screen)
     double frames[ZOOM_FRAMES];
     for (int i = 0; i < ZOOM_FRAMES; i++) {
         frames[i] = draw(screen, TRI_STRIPS | TRI_VIEW_BIT(TRI_VIEW_SPANS), 1);
-        tri_scene_zoom(screen->scene, TRI_VIEW_SPANS, (struct tri_point){WIDTH / 3.0, HEIGHT / 4.0}, 1.12);
+        tri_scene_zoom(screen->scene, TRI_VIEW_SPANS, (struct tri_xy){WIDTH / 3.0, HEIGHT / 4.0},
+                       1.12);
     }
     printf(" zoom_p95_ms=%.3f", percentile(frames, ZOOM_FRAMES, 0.95));
 }
@@ -110,7 +112,8 @@ int main(int argc, char **argv)
     double first_picture = now_ms() - began;
 
     uint64_t steps = wait_for(recording, UINT64_MAX).steps;
-    printf("steps=%" G_GUINT64_FORMAT " first_picture_ms=%.3f index_ms=%.3f", steps, first_picture, now_ms() - began);
+    printf("steps=%" G_GUINT64_FORMAT " first_picture_ms=%.3f index_ms=%.3f", steps, first_picture,
+           now_ms() - began);
     seek_and_play(&screen, steps);
     zoom_in(&screen);
     printf("\n");

@@ -13,6 +13,7 @@ struct tri_snapshot_entry {
 struct tri_recording {
     struct tri_input *input;
     GCancellable *cancel;
+    int held; /* atomic */
     GThread *thread;
     struct tri_player *indexer; /* NULL once it has finished */
     uint64_t snapshot_spacing;  /* in events */

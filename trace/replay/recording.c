@@ -171,6 +171,8 @@ static void run_indexer(struct tri_recording *recording, bool watch)
 {
     recording->indexer->balance_at_start = tri_block_balance(); /* this may be another thread */
     for (uint64_t total = 0, at_snapshot = 0;;) {
+        while (g_atomic_int_get(&recording->held) && !g_cancellable_is_cancelled(recording->cancel))
+            g_usleep(WATCH_INTERVAL_US);
         uint64_t events = index_chunk(recording);
         publish(recording, events == 0);
         total += events;
@@ -208,6 +210,11 @@ void tri_recording_index_in_background(struct tri_recording *recording)
 void tri_recording_cancel(struct tri_recording *recording)
 {
     g_cancellable_cancel(recording->cancel);
+}
+
+void tri_recording_hold(struct tri_recording *recording, bool held)
+{
+    g_atomic_int_set(&recording->held, held);
 }
 
 /* ---- What has been indexed ---- */

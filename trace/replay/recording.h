@@ -33,6 +33,9 @@ void tri_recording_index_in_background(struct tri_recording *recording);
 /* Stops indexing, and hangs up a pipe. What was indexed stays usable. */
 void tri_recording_cancel(struct tri_recording *recording);
 
+/* While held, nothing more is indexed. */
+void tri_recording_hold(struct tri_recording *recording, bool held);
+
 struct tri_progress tri_recording_progress(struct tri_recording *recording);
 
 /* A copy of what cut the recording short, or NULL. */

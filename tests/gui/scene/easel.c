@@ -46,7 +46,7 @@ static const uint32_t *pixels_of(const struct easel *easel, size_t *count)
     return (const uint32_t *)cairo_image_surface_get_data(easel->image);
 }
 
-tri_rgb easel_pixel(const struct easel *easel, struct tri_point point)
+tri_rgb easel_pixel(const struct easel *easel, struct tri_xy point)
 {
     size_t count;
     g_assert_true(tri_contains(easel->frame, point));

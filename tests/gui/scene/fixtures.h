@@ -37,7 +37,7 @@ struct easel *easel_new(struct tri_recording *recording, int width, int height);
 void easel_free(struct easel *easel);
 
 void easel_draw(struct easel *easel, unsigned views, uint64_t step); /* 0: the full layout */
-tri_rgb easel_pixel(const struct easel *easel, struct tri_point point);
+tri_rgb easel_pixel(const struct easel *easel, struct tri_xy point);
 size_t easel_count(const struct easel *easel, tri_rgb color);
 uint64_t easel_checksum(const struct easel *easel);
 

@@ -10,7 +10,7 @@ static tri_rgb tile_color(const struct easel *easel, enum tri_view view, uint64_
     struct tri_rect tile = easel_find(easel, view, TRI_THING_OBJECT, object);
     g_assert_cmpfloat(tile.width, >, 0);
     return easel_pixel(easel,
-                       (struct tri_point){tile.x + tile.width * 0.15, tile.y + tile.height * 0.8});
+                       (struct tri_xy){tile.x + tile.width * 0.15, tile.y + tile.height * 0.8});
 }
 
 static int lightness(tri_rgb color)
@@ -92,8 +92,8 @@ static void test_retry_names_its_cause(void)
     g_assert_true(easel_says(easel, TRI_VIEW_FLOWCHART, "P3 !"));
     g_assert_true(easel_says(easel, TRI_VIEW_FLOWCHART, "Round 1 failed: P3 published C"));
     struct tri_rect current = easel_find(easel, TRI_VIEW_FLOWCHART, TRI_THING_NODE, TRI_NODE_CHECK);
-    g_assert_cmphex(easel_pixel(easel, (struct tri_point){tri_center(current).x, current.y + 2}),
-                    ==, tri_light_theme.accent);
+    g_assert_cmphex(easel_pixel(easel, (struct tri_xy){tri_center(current).x, current.y + 2}), ==,
+                    tri_light_theme.accent);
 }
 
 static void test_formulas_hold_the_numbers(void)
@@ -135,19 +135,19 @@ static void test_picks_what_is_drawn(void)
     g_autoptr(Easel) easel = easel_new(steal.recording, 1280, 720);
     easel_draw(easel, 0, steal.shaded);
     for (enum tri_view view = TRI_VIEW_OBJECTS; view <= TRI_VIEW_QUEUES; view++) {
-        struct tri_point point = tri_center(easel_find(easel, view, TRI_THING_OBJECT, STEAL_C));
+        struct tri_xy point = tri_center(easel_find(easel, view, TRI_THING_OBJECT, STEAL_C));
         struct tri_region region = tri_scene_pick(easel->scene, view, point);
         g_assert_cmpint(region.thing.kind, ==, TRI_THING_OBJECT);
         g_assert_cmpuint(region.thing.id, ==, STEAL_C);
         g_assert_cmpstr(region.term, ==, "gray");
-        g_assert_cmpint(tri_scene_pick(easel->scene, view, (struct tri_point){0, 0}).thing.kind, ==,
+        g_assert_cmpint(tri_scene_pick(easel->scene, view, (struct tri_xy){0, 0}).thing.kind, ==,
                         TRI_THING_NONE);
     }
 }
 
 /* Zooms in by steps about a point, which must stay over the same thing. Returns the last pick. */
 static struct tri_thing zoom_in(struct easel *easel, enum tri_view view, uint64_t step,
-                                struct tri_point point)
+                                struct tri_xy point)
 {
     for (int i = 0; i < 24; i++) {
         easel_draw(easel, TRI_VIEW_BIT(view), step);
@@ -160,7 +160,7 @@ static void test_zooms_from_heap_to_bit(void)
 {
     struct dense dense = dense_new(2048);
     g_autoptr(Easel) easel = easel_new(dense.recording, 800, 600);
-    struct tri_point point = {333, 155};
+    struct tri_xy point = {333, 155};
     easel_draw(easel, ONLY(SPANS), dense.half_marked);
     uint64_t whole = easel_checksum(easel);
     struct tri_thing span = tri_scene_pick(easel->scene, TRI_VIEW_SPANS, point).thing;
@@ -182,7 +182,7 @@ static void test_zooms_from_recording_to_step(void)
 {
     struct dense dense = dense_new(512);
     g_autoptr(Easel) easel = easel_new(dense.recording, 1000, 400);
-    struct tri_point point = {500, 200};
+    struct tri_xy point = {500, 200};
     tri_scene_set_axis(easel->scene, TRI_AXIS_STEPS);
     easel_draw(easel, ONLY(TIMELINE), 0);
     struct tri_thing far = tri_scene_pick(easel->scene, TRI_VIEW_TIMELINE, point).thing;
@@ -213,7 +213,7 @@ static void test_scavenged_pages_differ(void)
 {
     struct dense dense = dense_new(2048);
     g_autoptr(Easel) easel = easel_new(dense.recording, 800, 600);
-    struct tri_point kept = {402, 342}, released = {402, 482};
+    struct tri_xy kept = {402, 342}, released = {402, 482};
     easel_draw(easel, ONLY(SPANS), dense.scavenged - 1);
     tri_rgb free_page = easel_pixel(easel, kept);
     g_assert_cmphex(easel_pixel(easel, released), ==, free_page);
@@ -264,7 +264,7 @@ static void test_survives_nonsense(void)
         g_autoptr(Easel) easel = easel_new(tape_recording(&tape), 900, 700);
         for (int i = 0; i < 25; i++) {
             enum tri_view view = g_rand_int_range(random, 0, TRI_VIEWS);
-            struct tri_point point = {g_rand_double(random) * 900, g_rand_double(random) * 700};
+            struct tri_xy point = {g_rand_double(random) * 900, g_rand_double(random) * 700};
             easel->shot.progress = g_rand_double(random);
             easel_draw(easel, TRI_VIEW_BIT(TRI_VIEWS) - 1,
                        g_rand_int_range(random, 0, (int)tape.steps));
