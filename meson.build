@@ -37,6 +37,7 @@ build_window = get_option('window').allowed()
 
 subdir('trace')
 subdir('trace/go')
+subdir('trace/heap')
 subdir('trace/analysis')
 subdir('trace/check')
 subdir('core')

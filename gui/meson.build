@@ -11,7 +11,9 @@ gui_resources = import('gnome').compile_resources(
   extra_args: '--manual-register',
 )
 
-gui_deps = [
+subdir('course')
+
+gui_deps = course_gui_deps + [
   scene_dep,
   lessons_dep,
   sample_catalog_dep,
@@ -54,6 +56,7 @@ gui_dep = declare_dependency(
       'window/move-commands.c',
       'window/window.c',
     ),
+    course_gui_sources,
     gui_resources,
     dependencies: gui_deps,
   ),

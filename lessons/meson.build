@@ -62,3 +62,5 @@ lessons_dep = declare_dependency(
   ),
   dependencies: [core_dep, glib],
 )
+
+subdir('course')

@@ -28,3 +28,5 @@ test(
   suite: 'gui',
   timeout: 600,
 )
+
+subdir('course')

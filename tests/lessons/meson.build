@@ -20,3 +20,5 @@ foreach name : ['language', 'run', 'explore', 'generated']
     timeout: 300,
   )
 endforeach
+
+subdir('course')

@@ -16,3 +16,7 @@ foreach name : ['cursor', 'format-page', 'read', 'state', 'story', 'timeline']
     suite: 'trace',
   )
 endforeach
+
+subdir('check')
+subdir('analysis')
+subdir('go')
