@@ -20,6 +20,7 @@ enum { MOTION_FRAMES = 6, MOTION_DELAY = 6, REST_DELAY = 150 };
 struct press {
     const struct tri_export *job;
     GCancellable *cancel;
+    enum tri_picture_format format;
     FILE *file;
     struct tri_cursor *cursor;
     struct tri_scene *scene;
@@ -104,64 +105,70 @@ static cairo_status_t print_gif(const struct press *press, cairo_surface_t *imag
     return tri_gif_finish(gif) ? CAIRO_STATUS_SUCCESS : CAIRO_STATUS_WRITE_ERROR;
 }
 
-static cairo_status_t print(const struct press *press, enum tri_picture_format format)
+static cairo_status_t print_steps(FILE *file, void *data)
 {
+    struct press *press = data;
     int width = press->job->width, height = press->job->height;
     cairo_surface_t *surface;
-    if (format == TRI_SVG) {
-        surface = cairo_svg_surface_create_for_stream(write_bytes, press->file, width, height);
+    press->file = file;
+    if (press->format == TRI_SVG) {
+        surface = cairo_svg_surface_create_for_stream(write_bytes, file, width, height);
         cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
-    } else if (format == TRI_PDF) {
-        surface = cairo_pdf_surface_create_for_stream(write_bytes, press->file, width, height);
+    } else if (press->format == TRI_PDF) {
+        surface = cairo_pdf_surface_create_for_stream(write_bytes, file, width, height);
     } else {
         surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
     }
     cairo_status_t status =
-        format == TRI_GIF ? print_gif(press, surface) : print_pages(press, surface);
+        press->format == TRI_GIF ? print_gif(press, surface) : print_pages(press, surface);
     cairo_surface_destroy(surface);
     return status;
 }
 
-static bool fail(const struct tri_export *job, GError **error, const char *cause)
+/* A file to be made, and what fills it. */
+struct order {
+    const char *path;
+    GCancellable *cancel;
+    cairo_status_t (*print)(FILE *file, void *data);
+    void *data;
+};
+
+static bool fail(const struct order *order, GError **error, const char *cause)
 {
-    g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED, _("%s: cannot write it: %s"), job->path,
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED, _("%s: cannot write it: %s"), order->path,
                 cause);
     return false;
 }
 
-static bool print_and_close(struct press *press, enum tri_picture_format format, GError **error)
+static bool print_and_close(const struct order *order, FILE *file, GError **error)
 {
-    cairo_status_t status = print(press, format);
-    bool written =
-        !ferror(press->file) && fflush(press->file) == 0 && fsync(fileno(press->file)) == 0;
+    cairo_status_t status = order->print(file, order->data);
+    bool written = !ferror(file) && fflush(file) == 0 && fsync(fileno(file)) == 0;
     int cause = errno;
-    if (fclose(press->file) != 0 || !written)
-        return fail(press->job, error, g_strerror(written ? errno : cause));
-    if (g_cancellable_set_error_if_cancelled(press->cancel, error))
+    if (fclose(file) != 0 || !written)
+        return fail(order, error, g_strerror(written ? errno : cause));
+    if (g_cancellable_set_error_if_cancelled(order->cancel, error))
         return false;
-    return status == CAIRO_STATUS_SUCCESS ||
-           fail(press->job, error, cairo_status_to_string(status));
+    return status == CAIRO_STATUS_SUCCESS || fail(order, error, cairo_status_to_string(status));
 }
 
-static bool replace_file(struct press *press, enum tri_picture_format format, GError **error)
+static bool replace_file(const struct order *order, GError **error)
 {
-    const struct tri_export *job = press->job;
-    g_autofree char *resolved = realpath(job->path, NULL); /* a link stays a link */
-    const char *path = resolved ? resolved : job->path;
+    g_autofree char *resolved = realpath(order->path, NULL); /* a link stays a link */
+    const char *path = resolved ? resolved : order->path;
     struct stat old;
     bool exists = stat(path, &old) == 0;
     if (exists && !S_ISREG(old.st_mode))
-        return fail(job, error, _("it is not a regular file"));
+        return fail(order, error, _("it is not a regular file"));
     if (exists && access(path, W_OK) != 0)
-        return fail(job, error, g_strerror(errno));
+        return fail(order, error, g_strerror(errno));
 
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *draft = g_build_filename(folder, ".tricolor-XXXXXX", NULL);
     int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, exists ? (int)(old.st_mode & 0777) : 0666);
-    press->file = fd < 0 ? NULL : fdopen(fd, "wb");
-    bool done =
-        press->file ? print_and_close(press, format, error) : fail(job, error, g_strerror(errno));
-    done = done && (rename(draft, path) == 0 || fail(job, error, g_strerror(errno)));
+    FILE *file = fd < 0 ? NULL : fdopen(fd, "wb");
+    bool done = file ? print_and_close(order, file, error) : fail(order, error, g_strerror(errno));
+    done = done && (rename(draft, path) == 0 || fail(order, error, g_strerror(errno)));
     if (!done && fd >= 0)
         g_unlink(draft);
     return done;
@@ -177,11 +184,11 @@ G_GNUC_PRINTF(2, 3) static bool refuse(GError **error, const char *format, ...)
     return false;
 }
 
-static bool count_pages(struct press *press, enum tri_picture_format format, GError **error)
+static bool count_pages(struct press *press, GError **error)
 {
     const struct tri_export *job = press->job;
     uint64_t last = tri_recording_progress(job->recording).steps;
-    uint64_t to = format == TRI_PNG || format == TRI_SVG ? job->from : job->to;
+    uint64_t to = press->format == TRI_PNG || press->format == TRI_SVG ? job->from : job->to;
     const char *name = tri_input_name(tri_recording_input(job->recording));
     if (MIN(job->width, job->height) < TRI_EXPORT_LEAST_SIDE ||
         MAX(job->width, job->height) > TRI_EXPORT_MOST_SIDE)
@@ -206,9 +213,8 @@ static bool count_pages(struct press *press, enum tri_picture_format format, GEr
 
 bool tri_export(const struct tri_export *job, GCancellable *cancel, GError **error)
 {
-    enum tri_picture_format format;
     struct press press = {.job = job, .cancel = cancel};
-    if (!tri_picture_format_of(job->path, &format, error) || !count_pages(&press, format, error))
+    if (!tri_picture_format_of(job->path, &press.format, error) || !count_pages(&press, error))
         return false;
 
     g_autoptr(TriCursor) cursor = tri_cursor_new(job->recording);
@@ -220,7 +226,38 @@ bool tri_export(const struct tri_export *job, GCancellable *cancel, GError **err
     press.views = job->views
                       ? job->views
                       : tri_default_views(tri_cursor_step(cursor)->after, job->width, job->height);
-    if (format == TRI_PDF)
+    if (press.format == TRI_PDF)
         press.views |= TRI_VIEW_BIT(TRI_VIEW_NARRATION);
-    return replace_file(&press, format, error);
+    return replace_file(&(struct order){job->path, cancel, print_steps, &press}, error);
+}
+
+struct slides {
+    int width, height;
+    size_t pages;
+    tri_page_painter *paint;
+    void *data;
+};
+
+static cairo_status_t print_slides(FILE *file, void *data)
+{
+    const struct slides *slides = data;
+    cairo_surface_t *surface =
+        cairo_pdf_surface_create_for_stream(write_bytes, file, slides->width, slides->height);
+    for (size_t page = 0; page < slides->pages && !ferror(file); page++) {
+        cairo_t *cr = cairo_create(surface);
+        slides->paint(cr, page, slides->data);
+        cairo_destroy(cr);
+        cairo_surface_show_page(surface);
+    }
+    cairo_surface_finish(surface);
+    cairo_status_t status = cairo_surface_status(surface);
+    cairo_surface_destroy(surface);
+    return status;
+}
+
+bool tri_export_pdf(const char *path, int width, int height, size_t pages, tri_page_painter *paint,
+                    void *data, GError **error)
+{
+    struct slides slides = {width, height, pages, paint, data};
+    return replace_file(&(struct order){path, NULL, print_slides, &slides}, error);
 }

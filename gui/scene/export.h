@@ -31,3 +31,8 @@ struct tri_export {
 
 /* Can run on any thread. An existing file is replaced only by a complete new one. */
 bool tri_export(const struct tri_export *job, GCancellable *cancel, GError **error);
+
+/* The same for a PDF whose pages the caller paints, each on a fresh context. */
+typedef void tri_page_painter(cairo_t *cr, size_t page, void *data);
+bool tri_export_pdf(const char *path, int width, int height, size_t pages, tri_page_painter *paint,
+                    void *data, GError **error);
