@@ -144,6 +144,11 @@ struct tri_encoder *tri_encoder_new(int fd)
     return encoder;
 }
 
+void tri_encoder_skip_compression(struct tri_encoder *encoder)
+{
+    deflateParams(&encoder->zlib, Z_NO_COMPRESSION, Z_DEFAULT_STRATEGY);
+}
+
 static void put_code_and_p(struct tri_encoder *encoder, const struct tri_event *event)
 {
     uint8_t code = (uint8_t)event->code;
@@ -208,11 +213,16 @@ int tri_encoder_finish(struct tri_encoder *encoder)
     tri_encoder_flush(encoder);
     write_chunk(encoder);
     int error = encoder->error;
+    tri_encoder_abandon(encoder);
+    return error;
+}
+
+void tri_encoder_abandon(struct tri_encoder *encoder)
+{
     for (unsigned i = 0; i < TRI_COLUMNS; i++)
         free(encoder->columns[i].bytes);
     free(encoder->raw.bytes);
     free(encoder->packed.bytes);
     deflateEnd(&encoder->zlib);
     free(encoder);
-    return error;
 }

@@ -8,6 +8,9 @@ struct tri_encoder;
 /* Writes the file header to `fd`, which stays the caller's. NULL if memory ran out. */
 struct tri_encoder *tri_encoder_new(int fd);
 
+/* For a stream that is read at once and not kept: chunks are stored, not compressed. */
+void tri_encoder_skip_compression(struct tri_encoder *encoder);
+
 void tri_encoder_add(struct tri_encoder *encoder, const struct tri_event *event);
 
 /* Ends the current chunk, so that a reader can see everything added so far. */
@@ -18,3 +21,6 @@ int tri_encoder_error(const struct tri_encoder *encoder);
 
 /* Writes the end mark and frees the encoder. Returns tri_encoder_error(). */
 int tri_encoder_finish(struct tri_encoder *encoder);
+
+/* Frees the encoder and writes nothing more, so the stream reads as cut short. */
+void tri_encoder_abandon(struct tri_encoder *encoder);
