@@ -16,6 +16,7 @@ trace_dep = declare_dependency(
   link_with: static_library(
     'tricolor-trace',
     files(
+      'read/conversion.c',
       'read/decoder.c',
       'read/input.c',
       'read/reader.c',

@@ -36,7 +36,7 @@ struct tri_words {
     X(TRI_STOP_SLEEP, "sleep") X(TRI_STOP_SEND, "send") X(TRI_STOP_RECEIVE, "receive") \
     X(TRI_STOP_MUTEX, "mutex") X(TRI_STOP_WAIT_GROUP, "wait-group") X(TRI_STOP_SEMA, "sema") \
     X(TRI_STOP_CYCLE, "cycle") X(TRI_STOP_ASSIST, "assist") X(TRI_STOP_WEAK_GATE, "weak-gate") \
-    X(TRI_STOP_NO_WORK, "no-work")
+    X(TRI_STOP_NO_WORK, "no-work") X(TRI_STOP_OTHER, "other")
 
 #define TRI_ROOT_KINDS(X) \
     X(TRI_ROOT_FINALIZERS, "finalizers") X(TRI_ROOT_DEAD_STACKS, "dead-stacks") \
@@ -75,10 +75,17 @@ struct tri_words {
     X(TRI_REGISTER_IN_TRANSIT, "in-transit") X(TRI_REGISTER_NEW, "new")
 
 /* What a name event's `which` is: a G, an object, a global's number, G << 32 | stack slot, the
- * word of a field in any object, a line number. */
+ * word of a field in any object, a line number, a number that other events use for this text. */
 #define TRI_NAMED(X) \
     X(TRI_NAMED_G, "g") X(TRI_NAMED_OBJECT, "object") X(TRI_NAMED_GLOBAL, "global") \
-    X(TRI_NAMED_ROOT, "root") X(TRI_NAMED_FIELD, "field") X(TRI_NAMED_SOURCE, "source")
+    X(TRI_NAMED_ROOT, "root") X(TRI_NAMED_FIELD, "field") X(TRI_NAMED_SOURCE, "source") \
+    X(TRI_NAMED_LABEL, "label")
+
+/* Why a Go program's file has a gap: the cycle began before the file did, lines were torn by other
+ * output, lines are absent, the program started again, or the lines are from several programs. */
+#define TRI_GAPS(X) \
+    X(TRI_GAP_MID_CYCLE, "mid-cycle") X(TRI_GAP_UNREADABLE, "unreadable") \
+    X(TRI_GAP_MISSING, "missing") X(TRI_GAP_RESTART, "restart") X(TRI_GAP_INTERLEAVED, "interleaved")
 
 /* The flowcharts of the three termination protocols. Ragged: MARKING to FINISH. Mark 1 and 2
  * share MARKING to GIVE_UP, then WHICH_MARK to DRAIN. One pause: MARKING (here "the program
@@ -127,7 +134,7 @@ struct tri_words {
     V(tri_flush, TRI_FLUSHES) V(tri_publication, TRI_PUBLICATIONS) \
     V(tri_span_scan, TRI_SPAN_SCANS) V(tri_sweep_path, TRI_SWEEP_PATHS) \
     V(tri_special_kind, TRI_SPECIAL_KINDS) V(tri_register, TRI_REGISTERS) \
-    V(tri_named, TRI_NAMED) V(tri_node, TRI_NODES) V(tri_edge, TRI_EDGES)
+    V(tri_named, TRI_NAMED) V(tri_node, TRI_NODES) V(tri_edge, TRI_EDGES) V(tri_gap, TRI_GAPS)
 
 /* For example: enum tri_phase, and tri_phase_words. */
 #define TRI_ENUMERATOR(id, ...) id,

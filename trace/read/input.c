@@ -4,10 +4,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
+#include <stdatomic.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "trace/format/chunk.h"
+#include "trace/read/conversion.h"
 #include "trace/read/spool.h"
 
 enum {
@@ -22,7 +24,9 @@ struct tri_input {
     enum tri_format format;
     bool is_pipe, is_stdin;
     int source;
-    struct tri_spool *spool; /* NULL if the source is a plain file */
+    struct tri_spool *spool;           /* NULL if the source is a plain file */
+    struct tri_conversion *conversion; /* NULL unless the source is its output */
+    _Atomic uint64_t last_read;        /* where that read ended */
 };
 
 G_DEFINE_QUARK(tri_read_error, tri_read_error)
@@ -38,12 +42,12 @@ static int content_fd(const struct tri_input *input)
     return input->spool ? tri_spool_fd(input->spool) : input->source;
 }
 
-size_t tri_input_read(struct tri_input *input, uint64_t offset, void *buffer, size_t size,
-                      GCancellable *cancel, GError **error)
+static size_t read_at_least(struct tri_input *input, uint64_t offset, void *buffer, size_t least,
+                            size_t size, GCancellable *cancel, GError **error)
 {
     if (g_cancellable_set_error_if_cancelled(cancel, error))
         return 0;
-    if (input->spool && !tri_spool_fill(input->spool, offset + size, cancel, error))
+    if (input->spool && !tri_spool_fill(input->spool, offset + least, cancel, error))
         error = NULL;
     size_t done = 0;
     while (done < size) {
@@ -51,11 +55,26 @@ size_t tri_input_read(struct tri_input *input, uint64_t offset, void *buffer, si
             pread(content_fd(input), (char *)buffer + done, size - done, (off_t)(offset + done)));
         if (got < 0)
             refuse(input->name, TRI_READ_FAILED, g_strerror(errno), error);
+        if (got == 0 && done < least && input->conversion)
+            tri_conversion_tell_failure(input->conversion, error);
         if (got <= 0)
             break;
         done += (size_t)got;
     }
+    input->last_read = offset + done;
     return done;
+}
+
+size_t tri_input_read(struct tri_input *input, uint64_t offset, void *buffer, size_t size,
+                      GCancellable *cancel, GError **error)
+{
+    return read_at_least(input, offset, buffer, size, size, cancel, error);
+}
+
+size_t tri_input_read_some(struct tri_input *input, uint64_t offset, void *buffer, size_t size,
+                           GCancellable *cancel, GError **error)
+{
+    return read_at_least(input, offset, buffer, 1, size, cancel, error);
 }
 
 static GBytes *map_content(struct tri_input *input, GError **error)
@@ -158,24 +177,39 @@ static bool matches(const char *pattern, const char *bytes, size_t size)
     return g_regex_match_full(regex, bytes, (gssize)size, 0, 0, NULL, NULL);
 }
 
+static bool refuse_content(const struct tri_input *input, GError **error)
+{
+    return refuse(input->name, TRI_READ_UNKNOWN,
+                  _("not a Tricolor recording, a scenario, or a Go heap dump, execution "
+                    "trace or gctrace log"),
+                  error);
+}
+
 /* A log's gctrace lines may begin far in, behind the program's own output. */
 static bool recognise_text(struct tri_input *input, GCancellable *cancel, GError **error)
 {
     g_autofree char *block = g_malloc(TEXT_BLOCK_BYTES);
-    size_t size = TEXT_BLOCK_BYTES;
-    for (uint64_t offset = 0; size == TEXT_BLOCK_BYTES && offset < MAX_TEXT_SEARCH;
-         offset += TEXT_BLOCK_BYTES - TEXT_OVERLAP_BYTES) {
-        size = tri_input_read(input, offset, block, TEXT_BLOCK_BYTES, cancel, NULL);
+    uint64_t zeros = 0;
+    for (uint64_t seen = 0; seen < MAX_TEXT_SEARCH;) {
+        size_t overlap = MIN(seen, TEXT_OVERLAP_BYTES);
+        size_t size = read_at_least(input, seen - overlap, block, overlap + 1, TEXT_BLOCK_BYTES,
+                                    cancel, NULL);
+        if (size <= overlap)
+            break;
+        seen += size - overlap;
         if (matches("gc [0-9]+ @[0-9]+\\.[0-9]+s", block, size)) {
             input->format = TRI_FORMAT_GCTRACE;
             return true;
         }
-        if (memchr(block, '\0', size))
-            return refuse(input->name, TRI_READ_UNKNOWN,
-                          _("not a Tricolor recording, a scenario, or a Go heap dump, execution "
-                            "trace or gctrace log"),
-                          error);
+        /* A log that was truncated under its writer, as logrotate does, begins with zeros. */
+        while (zeros < seen && zeros >= seen - size && !block[zeros - (seen - size)])
+            zeros++;
+        size_t text = MIN(size, seen - zeros);
+        if (memchr(block + size - text, '\0', text))
+            return refuse_content(input, error);
     }
+    if (zeros)
+        return refuse_content(input, error);
     input->format = TRI_FORMAT_SCENARIO;
     return !g_cancellable_set_error_if_cancelled(cancel, error);
 }
@@ -239,14 +273,37 @@ static char *showable_name(const char *name)
     return shown;
 }
 
-struct tri_input *tri_input_open_fd(int fd, const char *name, GCancellable *cancel, GError **error)
+struct tri_input *tri_input_open_as(int fd, const char *name, enum tri_format format,
+                                    GError **error)
 {
     g_autoptr(TriInput) input = g_atomic_rc_box_new0(struct tri_input);
     input->name = showable_name(name);
     input->source = fd;
-    if (!spool_if_needed(input, error) || !recognise(input, cancel, error))
+    input->format = format;
+    return spool_if_needed(input, error) ? g_steal_pointer(&input) : NULL;
+}
+
+struct tri_input *tri_input_open_fd(int fd, const char *name, GCancellable *cancel, GError **error)
+{
+    g_autoptr(TriInput) input = tri_input_open_as(fd, name, TRI_FORMAT_TRICOLOR, error);
+    return input && recognise(input, cancel, error) ? g_steal_pointer(&input) : NULL;
+}
+
+struct tri_input *tri_input_convert(struct tri_input *origin, tri_converter *convert,
+                                    GCancellable *cancel, GError **error)
+{
+    int fd;
+    struct tri_conversion *conversion = tri_conversion_start(origin, convert, &fd, error);
+    if (!conversion)
         return NULL;
-    return g_steal_pointer(&input);
+    g_autoptr(TriInput) input = tri_input_open_as(fd, origin->name, TRI_FORMAT_TRICOLOR, error);
+    if (!input) {
+        tri_conversion_free(conversion);
+        return NULL;
+    }
+    input->conversion = conversion;
+    input->is_pipe = origin->is_pipe;
+    return recognise(input, cancel, error) ? g_steal_pointer(&input) : NULL;
 }
 
 struct tri_input *tri_input_open(const char *path, GCancellable *cancel, GError **error)
@@ -278,6 +335,7 @@ static void close_input(void *data)
     struct tri_input *input = data;
     g_clear_pointer(&input->spool, tri_spool_free);
     close(input->source);
+    g_clear_pointer(&input->conversion, tri_conversion_free);
     g_free(input->name);
 }
 
@@ -314,6 +372,8 @@ bool tri_input_is_pipe(const struct tri_input *input)
 /* The descriptor stays valid for other threads, who now read the end from it. */
 void tri_input_hang_up(struct tri_input *input)
 {
+    if (input->conversion)
+        input = tri_conversion_origin(input->conversion);
     int nothing = input->is_pipe ? open("/dev/null", O_RDONLY | O_CLOEXEC) : -1;
     if (nothing < 0)
         return;
@@ -325,6 +385,10 @@ void tri_input_hang_up(struct tri_input *input)
 
 double tri_input_fraction(struct tri_input *input, uint64_t offset)
 {
+    if (input->conversion) {
+        input = tri_conversion_origin(input->conversion);
+        offset = input->last_read;
+    }
     struct stat status;
     if (input->is_pipe || fstat(input->source, &status) || status.st_size == 0)
         return -1;

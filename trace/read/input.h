@@ -37,6 +37,20 @@ struct tri_input *tri_input_open(const char *path, GCancellable *cancel, GError 
 /* Takes over `fd`, even on failure. A regular file is read from its start. */
 struct tri_input *tri_input_open_fd(int fd, const char *name, GCancellable *cancel, GError **error);
 
+/* The same without a look at the content, so it does not wait. */
+struct tri_input *tri_input_open_as(int fd, const char *name, enum tri_format format,
+                                    GError **error);
+
+/* Writes a recording to `fd` as it reads `origin`. One that sets `error` leaves out the end mark.
+ */
+typedef void tri_converter(struct tri_input *origin, int fd, GCancellable *cancel, GError **error);
+
+/* The recording that `convert` makes on a thread of its own, a little ahead of its readers. It
+ * has the name and the progress of `origin`, is a pipe if that is, and ends with the converter's
+ * error. Waits for the first bytes, and fails if there are none. */
+struct tri_input *tri_input_convert(struct tri_input *origin, tri_converter *convert,
+                                    GCancellable *cancel, GError **error);
+
 struct tri_input *tri_input_ref(struct tri_input *input);
 void tri_input_unref(struct tri_input *input);
 
@@ -55,6 +69,10 @@ double tri_input_fraction(struct tri_input *input, uint64_t offset);
  * `error` as well if that end is a failure or broken gzip. */
 size_t tri_input_read(struct tri_input *input, uint64_t offset, void *buffer, size_t size,
                       GCancellable *cancel, GError **error);
+
+/* The same, but waits for only one byte of a pipe. Returns 0 only at the end. */
+size_t tri_input_read_some(struct tri_input *input, uint64_t offset, void *buffer, size_t size,
+                           GCancellable *cancel, GError **error);
 
 /* The whole content, mapped and not terminated; NULL on failure. Broken gzip gives the bytes
  * before the break and sets `error` too. */

@@ -68,14 +68,14 @@ static int64_t owing(uint64_t debt)
     return -(int64_t)MIN(debt, INT64_MAX);
 }
 
-/* At phases detail this is all that tells which G a P runs. */
+/* At phases detail this is all that tells which G a P runs, except in Go's own traces. */
 static void set_marking(struct tri_state *state, struct tri_p_state *p, bool *flag, bool on,
                         uint64_t g)
 {
     state->workers += (uint32_t)(on - *flag);
     *flag = on;
     p->source = TRI_FROM_NOWHERE;
-    if (g || state->setup.detail == TRI_LEVEL_PHASES)
+    if (g || (state->setup.detail == TRI_LEVEL_PHASES && !state->setup.imported))
         p->g = (uint32_t)g;
     if (on && !state->stopped)
         p->node = TRI_NODE_MARKING;

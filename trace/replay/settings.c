@@ -72,6 +72,7 @@ void tri_derive_setup(struct tri_state *state)
     setup->termination = CHOICE(state, "termination", 0, "ragged", "mark-1-and-2", "one-pause");
     setup->stacks = CHOICE(state, "stacks", 0, "once", "rescan-dirty", "rescan-all", "first-pause");
     setup->pacer = CHOICE(state, "pacer", 0, "runway", "ratio", "none");
+    setup->imported = CHOICE(state, "source", 0, "tricolor", "go-trace", "gctrace");
     setup->threaded = CHOICE(state, "driver", 0, "seeded", "threaded");
     setup->green_tea = CHOICE(state, "marker", 1, "object", "green-tea");
 

@@ -23,6 +23,7 @@ struct tri_table; /* private: use the look-ups below */
 enum tri_protocol { TRI_PROTOCOL_RAGGED, TRI_PROTOCOL_MARK_1_AND_2, TRI_PROTOCOL_ONE_PAUSE };
 enum tri_rescan { TRI_STACKS_ONCE, TRI_STACKS_DIRTY, TRI_STACKS_ALL, TRI_STACKS_FIRST_PAUSE };
 enum tri_pacing { TRI_PACING_RUNWAY, TRI_PACING_RATIO, TRI_PACING_NONE };
+enum tri_imported { TRI_NOT_IMPORTED, TRI_IMPORTED_TRACE, TRI_IMPORTED_LOG };
 
 #define TRI_NO_BOUND UINT64_MAX /* a goal, trigger or limit that is off or not yet known */
 
@@ -32,7 +33,8 @@ struct tri_setup {
     enum tri_protocol termination;
     enum tri_rescan stacks;
     enum tri_pacing pacer;
-    bool threaded; /* the state is exact only at pauses */
+    enum tri_imported imported; /* if so, the other settings and many fields are not known */
+    bool threaded;              /* the state is exact only at pauses */
     bool reenactment;
     bool green_tea;
     bool deletion_barrier, insertion_barrier; /* the halves left after any knock-out */
@@ -239,7 +241,7 @@ struct tri_state {
     struct tri_list *full;   /* the global full list of workbufs, the newest last */
     char *note;              /* the latest, or NULL */
     struct tri_table *settings, *spans, *workbufs, *gs, *specials, *released;
-    struct tri_table *words, *globals, *globals_scanned, *names[TRI_NAMED_SOURCE + 1];
+    struct tri_table *words, *globals, *globals_scanned, *names[TRI_NAMED_LABEL + 1];
 
     uint64_t step; /* steps taken */
     uint64_t time;

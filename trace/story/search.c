@@ -16,7 +16,7 @@ enum tri_topic tri_event_topic(enum tri_event_code code)
     case TRI_EV_BARRIER_LATE:
     case TRI_EV_BARRIER ... TRI_EV_FLUSH_END:
         return TRI_TOPIC_BARRIER;
-    case TRI_EV_WORKER_BEGIN ... TRI_EV_ASSIST_CREDIT:
+    case TRI_EV_WORKER_BEGIN ... TRI_EV_ASSISTED:
         return TRI_TOPIC_WORKERS;
     case TRI_EV_EDGE ... TRI_EV_LEAK:
         return TRI_TOPIC_TERMINATION;
