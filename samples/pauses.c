@@ -79,10 +79,11 @@ static void run(struct tri_g *g, int64_t nodes)
     struct tri_heap *heap = tri_heap_of(g);
     int64_t goroutines = (nodes + NODES_PER_GOROUTINE - 1) / NODES_PER_GOROUTINE;
     double base = measure_pauses(g, nodes, goroutines);
-    tri_note(heap, "Now with ten times the goroutines.");
-    double more_stacks = measure_pauses(g, nodes, GROWTH * goroutines);
-    tri_note(heap, "Now with ten times the heap, and the goroutines as at first.");
+    tri_note(heap, "Now with ten times the heap.");
     double more_heap = measure_pauses(g, GROWTH * nodes, goroutines);
+    /* Last, because a rescan also looks in on every goroutine that has ended. */
+    tri_note(heap, "Now with ten times the goroutines, and the heap as at first.");
+    double more_stacks = measure_pauses(g, nodes, GROWTH * goroutines);
     if (workload.collector)
         printf("collector=%-6s ", workload.collector);
     printf("pause_us=%.1f heap_x10_us=%.1f stacks_x10_us=%.1f\n", base, more_heap, more_stacks);
