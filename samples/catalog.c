@@ -4,15 +4,23 @@
 #include <glib/gi18n.h>
 
 const struct tri_sample tri_samples[] = {
-    {"hello", N_("A first program: it builds lists and drops them"), 20000},
-    {"trees", N_("Two goroutines build and drop binary trees beside one that stays alive"), 12},
-    {"cache", N_("A server replaces entries of a large cache and times each request"), 5000},
-    {"pauses", N_("Pause lengths as the heap and the number of active stacks grow"), 2000},
-    {"parked", N_("Forced cycles over many goroutines that are blocked deep in calls"), 20},
-    {"mark-tree", N_("Forced cycles over a binary tree, whose neighbours share spans"), 12},
-    {"mark-graph", N_("Forced cycles over a random graph, whose edges lead anywhere"), 4096},
-    {"mark-list", N_("Forced cycles over a linked list, which no two workers can share"), 8192},
-    {"mark-table", N_("Forced cycles over a hash table with values of many sizes"), 2048},
+    {"hello", N_("A first program: it builds lists and drops them"), 20000, false},
+    {"trees", N_("Two goroutines build and drop binary trees beside one that stays alive"), 12,
+     false},
+    {"cache", N_("A server replaces entries of a large cache and times each request"), 5000, false},
+    {"json", N_("Loads a JSON document into the heap, then queries and edits it"), 300, true},
+    {"pipeline", N_("Goroutines pass messages along channels, and reuse buffers from a pool"),
+     20000, false},
+    {"weak-cache", N_("A cache of weak pointers, whose cleanups remove its dead entries"), 10000,
+     false},
+    {"burst", N_("After a burst of allocation, the scavenger slowly gives memory back"), 32, false},
+    {"pauses", N_("Pause lengths as the heap and the number of active stacks grow"), 2000, false},
+    {"parked", N_("Forced cycles over many goroutines that are blocked deep in calls"), 20, false},
+    {"mark-tree", N_("Forced cycles over a binary tree, whose neighbours share spans"), 12, false},
+    {"mark-graph", N_("Forced cycles over a random graph, whose edges lead anywhere"), 4096, false},
+    {"mark-list", N_("Forced cycles over a linked list, which no two workers can share"), 8192,
+     false},
+    {"mark-table", N_("Forced cycles over a hash table with values of many sizes"), 2048, false},
 };
 
 const size_t tri_sample_count = G_N_ELEMENTS(tri_samples);

@@ -1,6 +1,7 @@
 /* samples/catalog.h: the sample programs, for whoever lists or starts them. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -10,6 +11,7 @@ struct tri_sample {
     const char *name;
     const char *summary; /* one line, marked for translation */
     int64_t watch_size;  /* small enough to follow in the window; the default is for measuring */
+    bool takes_file;     /* the argument may be a file instead */
 };
 
 extern const struct tri_sample tri_samples[];

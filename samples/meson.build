@@ -27,15 +27,19 @@ workload_library = static_library(
 
 # A new sample goes here and in catalog.c.
 sample_names = [
+  'burst',
   'cache',
   'hello',
+  'json',
   'mark-graph',
   'mark-list',
   'mark-table',
   'mark-tree',
   'parked',
   'pauses',
+  'pipeline',
   'trees',
+  'weak-cache',
 ]
 sample_programs = []
 foreach name : sample_names
@@ -43,7 +47,7 @@ foreach name : sample_names
     name,
     name + '.c',
     link_with: workload_library,
-    dependencies: [core_dep, measure_dep],
+    dependencies: [core_dep, measure_dep, name == 'json' ? jansson : []],
     install: true,
     install_dir: installed_samples,
   )

@@ -37,15 +37,19 @@ int workload_main(const struct workload *workload, int argc, char **argv)
     }
     settings.title = program_invocation_short_name;
     settings.procs = 2;
+    if (workload->stack_size)
+        settings.stack_size = workload->stack_size;
     if (workload->forces_cycles)
         settings.gogc = TRI_OFF;
     return tri_main(&settings, run_job, &job);
 }
 
-void start(struct tri_g *g, tri_func *func, void *arg)
+uint32_t start(struct tri_g *g, tri_func *func, void *arg)
 {
-    if (!tri_go(g, func, arg))
+    uint32_t id = tri_go(g, func, arg);
+    if (!id)
         out_of_memory();
+    return id;
 }
 
 struct tri_stats stats_of(struct tri_g *g)

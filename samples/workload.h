@@ -11,13 +11,14 @@ struct workload {
     int64_t default_size, max_size;
     bool forces_cycles;    /* GOGC is off */
     const char *collector; /* NULL for the default */
+    int64_t stack_size;    /* 0 for the default */
 };
 
 /* Runs it on two Ps, unless TRICOLOR_* variables say otherwise. Returns an exit status. */
 int workload_main(const struct workload *workload, int argc, char **argv);
 
-/* Starts a G, or ends the program for want of memory. */
-void start(struct tri_g *g, tri_func *func, void *arg);
+/* Starts a G and returns its id, or ends the program for want of memory. */
+uint32_t start(struct tri_g *g, tri_func *func, void *arg);
 
 struct tri_stats stats_of(struct tri_g *g);
 
