@@ -4,7 +4,7 @@
 #include <locale.h>
 #include <unistd.h>
 
-#include "gui/window/window.h"
+#include "gui/course/course.h"
 
 enum { BAD_USAGE = 2 };
 
@@ -24,9 +24,13 @@ static gboolean close_window(gpointer window)
     return G_SOURCE_CONTINUE;
 }
 
-static gboolean parse_arguments(char ***argv, GStrv *files, GError **error)
+static gboolean parse_arguments(char ***argv, GStrv *files, char **lesson, gboolean *browse,
+                                GError **error)
 {
     GOptionEntry entries[] = {
+        {"lesson", 0, 0, G_OPTION_ARG_FILENAME, lesson, _("Open a lesson or a puzzle"),
+         "NAME|PATH"},
+        {"lessons", 0, 0, G_OPTION_ARG_NONE, browse, _("Show all lessons and puzzles"), NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, files, NULL, "[FILE|-]"},
         G_OPTION_ENTRY_NULL,
     };
@@ -36,9 +40,9 @@ static gboolean parse_arguments(char ***argv, GStrv *files, GError **error)
     g_option_context_add_main_entries(options, entries, NULL);
     if (!g_option_context_parse_strv(options, argv, error))
         return FALSE;
-    if (*files && (*files)[1])
+    if (*files && ((*files)[1] || *lesson))
         g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                            _("give at most one file"));
+                            _("give at most one file or lesson"));
     else if (*files && g_str_equal(**files, "-") && isatty(STDIN_FILENO))
         g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
                             _("standard input is a terminal; pipe a recording into it"));
@@ -52,8 +56,10 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     g_set_application_name("Tricolor");
     g_auto(GStrv) args = g_strdupv(argv);
     g_auto(GStrv) files = NULL;
+    g_autofree char *lesson = NULL;
+    gboolean browse = FALSE;
     g_autoptr(GError) error = NULL;
-    if (!parse_arguments(&args, &files, &error)) {
+    if (!parse_arguments(&args, &files, &lesson, &browse, &error)) {
         g_printerr("tricolor-gui: %s\n", error->message);
         return BAD_USAGE;
     }
@@ -65,6 +71,11 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     find_tricolor();
 
     TriWindow *window = tri_window_new(files ? files[0] : NULL);
+    tri_course_attach(window);
+    if (!files)
+        tri_course_open(window, lesson);
+    if (browse)
+        gtk_widget_activate_action(GTK_WIDGET(window), "win.lessons", NULL);
     g_object_add_weak_pointer(G_OBJECT(window), (gpointer *)&window);
     g_unix_signal_add(SIGINT, close_window, window);
     g_unix_signal_add(SIGTERM, close_window, window);

@@ -1,2 +1,2 @@
-course_gui_sources = []
+course_gui_sources = files('course.c')
 course_gui_deps = [course_dep]

@@ -168,6 +168,12 @@ void tri_deck_load(TriDeck *deck, struct tri_document *first, struct tri_documen
     tri_deck_changed(deck, TRI_CHANGED_PROGRESS);
 }
 
+void tri_deck_show(TriDeck *deck, struct tri_document *first, struct tri_document *second)
+{
+    tri_deck_load(deck, first, second);
+    poll_incoming(deck);
+}
+
 void tri_deck_end_comparison(TriDeck *deck)
 {
     tri_deck_halt(deck);

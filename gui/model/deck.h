@@ -75,6 +75,9 @@ void tri_deck_notice(TriDeck *deck, const char *text);
 
 /* Takes the documents. With no `first`, the one that is shown stays. */
 void tri_deck_load(TriDeck *deck, struct tri_document *first, struct tri_document *second);
+
+/* The same for documents that are ready: they are shown when it returns. */
+void tri_deck_show(TriDeck *deck, struct tri_document *first, struct tri_document *second);
 void tri_deck_end_comparison(TriDeck *deck);
 const struct tri_document *tri_deck_incoming(const TriDeck *deck);
 gboolean tri_deck_is_live(const TriDeck *deck);

@@ -53,6 +53,13 @@ static void run_file(struct tri_document *document, struct tri_input *input)
     }
 }
 
+static void take_recording(struct tri_document *document, struct tri_recording *recording)
+{
+    document->recording = recording;
+    document->cursor = tri_cursor_new(recording);
+    document->scene = tri_scene_new();
+}
+
 static void finish_opening(void *data, void *owner)
 {
     struct opening *opening = data;
@@ -60,10 +67,8 @@ static void finish_opening(void *data, void *owner)
     if (opening->error) {
         document->problem = g_strdup(opening->error->message);
     } else if (opening->recording) {
-        document->recording = g_steal_pointer(&opening->recording);
-        tri_recording_index_in_background(document->recording);
-        document->cursor = tri_cursor_new(document->recording);
-        document->scene = tri_scene_new();
+        tri_recording_index_in_background(opening->recording);
+        take_recording(document, g_steal_pointer(&opening->recording));
     } else {
         run_file(document, opening->input);
     }
@@ -107,6 +112,15 @@ struct tri_document *tri_document_run(const struct tri_job *job, const char *nam
     document->name = g_strdup(name);
     document->job = tri_job_copy(job);
     start_job(document);
+    return document;
+}
+
+struct tri_document *tri_document_new(struct tri_recording *recording, const char *title)
+{
+    struct tri_document *document = g_new0(struct tri_document, 1);
+    document->name = g_strdup(title);
+    document->titled = TRUE;
+    take_recording(document, tri_recording_ref(recording));
     return document;
 }
 
@@ -221,7 +235,7 @@ const struct tri_step *tri_document_step(const struct tri_document *document)
 const char *tri_document_title(const struct tri_document *document)
 {
     const char *title = tri_state_setting(tri_document_step(document)->after, "title");
-    return title && *title ? title : document->name;
+    return title && *title && !document->titled ? title : document->name;
 }
 
 char *tri_document_file_name(const struct tri_document *document, const char *ending)

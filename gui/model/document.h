@@ -23,11 +23,15 @@ struct tri_document {
     struct tri_progress progress;
     char *problem; /* a cut, damage, or the program's bad end */
     gboolean held, stopped;
+    gboolean titled; /* `name` is its title, whatever the recording says */
 };
 
 /* Both return at once; poll for the outcome. The path "-" is standard input. */
 struct tri_document *tri_document_open(const char *path);
 struct tri_document *tri_document_run(const struct tri_job *job, const char *name);
+
+/* Takes a reference to a recording that is already indexed. `title` overrides its own. */
+struct tri_document *tri_document_new(struct tri_recording *recording, const char *title);
 void tri_document_free(struct tri_document *document);
 
 /* Catches up with the indexing and the program. True if anything is new. */

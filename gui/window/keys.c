@@ -73,8 +73,21 @@ static const struct key keys[] = {
     {"<Shift>c", "win.compare-releases", N_("Go 1.5 against Go 1.8")},
     {"<Control><Shift>w", "win.end-comparison", N_("End the comparison")},
 
+    {NULL, NULL, N_("Lessons and Puzzles")},
+    {"<Control>l", "win.lessons", N_("All lessons and puzzles")},
+    {"Page_Down Return", NULL, N_("Go on")},
+    {"Page_Up", NULL, N_("Go back, or undo a move")},
+    {"1...9", NULL, N_("Answer, or make a move")},
+    {"question", NULL, N_("Hint")},
+
+    {NULL, NULL, N_("Playground")},
+    {"<Control>p", "win.playground", N_("Write a scenario")},
+    {"<Control>Return", NULL, N_("Run it")},
+    {"<Control>h", NULL, N_("Schedule it by hand")},
+    {"<Control><Shift>Return", NULL, N_("Explore every schedule")},
+
     {NULL, NULL, N_("General")},
-    {"<Control>l", "win.examples", N_("Examples")},
+    {"<Control><Shift>l", "win.examples", N_("Examples")},
     {"<Control>o", "win.open", N_("Open")},
     {"<Control>n", "win.run", N_("Run a sample or a program")},
     {"<Control>r", "win.reload", N_("Reload")},
@@ -103,9 +116,10 @@ static gboolean focus_wants(GtkWidget *focus, const struct binding *binding)
         return TRUE;
     if (binding->phase == GTK_PHASE_BUBBLE || g_str_equal(binding->action, "win.escape"))
         return FALSE;
-    return GTK_IS_EDITABLE(focus) || (g_str_equal(binding->action, "win.play") &&
-                                      (GTK_IS_BUTTON(focus) || GTK_IS_CHECK_BUTTON(focus)) &&
-                                      gtk_widget_has_visible_focus(focus));
+    return GTK_IS_EDITABLE(focus) || GTK_IS_TEXT_VIEW(focus) ||
+           (g_str_equal(binding->action, "win.play") &&
+            (GTK_IS_BUTTON(focus) || GTK_IS_CHECK_BUTTON(focus)) &&
+            gtk_widget_has_visible_focus(focus));
 }
 
 static gboolean on_key(GtkWidget *window, GVariant *target, gpointer data)

@@ -57,6 +57,8 @@ static void color_widgets(TriWindow *window, const struct tri_theme *theme)
 
 static unsigned *chosen_views(TriWindow *window)
 {
+    if (window->guided_views)
+        return &window->guided_views;
     return window->presenting ? &window->preferences.presented_views : &window->preferences.views;
 }
 
@@ -140,6 +142,12 @@ static void reduce_motion(TriWindow *window, G_GNUC_UNUSED GVariant *target)
 static void choose_views(TriWindow *window, unsigned views)
 {
     *chosen_views(window) = views;
+    apply_look(window);
+}
+
+void tri_window_guide_views(TriWindow *window, unsigned views)
+{
+    window->guided_views = views;
     apply_look(window);
 }
 

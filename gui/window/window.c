@@ -6,7 +6,6 @@
 #include "gui/resources.h"
 #include "gui/widgets/banner.h"
 #include "gui/widgets/words.h"
-#include "lessons/scenario.h"
 
 G_DEFINE_FINAL_TYPE(TriWindow, tri_window, ADW_TYPE_WINDOW)
 
@@ -276,8 +275,6 @@ TriWindow *tri_window_new(const char *path)
     TriWindow *window = g_object_new(TRI_TYPE_WINDOW, NULL);
     if (path)
         tri_window_open(window, path);
-    else
-        gtk_widget_activate_action(GTK_WIDGET(window), "win.example", "s", TRI_FIRST_SCENARIO);
     restore_size(window);
     gtk_window_present(GTK_WINDOW(window));
     return window;

@@ -17,7 +17,8 @@ struct _TriWindow {
     struct tri_preferences preferences;
     GtkCssProvider *colors;
     gboolean presenting, panel_presented;
-    char *requested_path; /* what was last opened, to try again after a failure */
+    unsigned guided_views; /* while not 0, shown in place of the remembered ones */
+    char *requested_path;  /* what was last opened, to try again after a failure */
     GCancellable *saving;
 
     TriStage *stage;
@@ -39,15 +40,16 @@ struct _TriWindow {
 /* Starts GTK. False if there is no display. */
 gboolean tri_gui_init(void);
 
-/* Shows a window on a file, on "-", or on the first scenario if `path` is NULL. */
+/* Shows a window on a file, on "-", or on nothing if `path` is NULL. */
 TriWindow *tri_window_new(const char *path);
 
 void tri_window_open(TriWindow *window, const char *path);
 void tri_window_run(TriWindow *window, const struct tri_job *job, const char *name);
+void tri_window_guide_views(TriWindow *window, unsigned views);
 void tri_window_notice(TriWindow *window, const char *text);
 void tri_window_complain(TriWindow *window, const char *heading, const char *text);
 
-/* ---- For the files of this folder ---- */
+/* ---- For the files of this folder, and the course ---- */
 
 /* An action's handler, which gets its target if it has one. */
 struct tri_command {

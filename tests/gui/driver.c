@@ -3,6 +3,7 @@
 #include <gdk/x11/gdkx.h>
 #include <glib/gstdio.h>
 
+#include "gui/course/course.h"
 #include "trace/story/label.h"
 
 enum { PATIENCE_SECONDS = 60 };
@@ -182,6 +183,9 @@ static void forget_window(void)
 void start_window(const char *path)
 {
     window = tri_window_new(path);
+    tri_course_attach(window);
+    if (!path)
+        gtk_widget_activate_action(GTK_WIDGET(window), "win.example", "s", "when-is-marking-done");
     deck = window->deck;
     g_signal_connect(window, "unrealize", forget_window, NULL);
     AWAIT(gtk_widget_get_mapped(GTK_WIDGET(window)));
@@ -300,6 +304,7 @@ int main(int argc, char **argv)
         add_file_tests();
         add_live_tests();
         add_hall_tests();
+        add_course_tests();
     } else {
         g_test_message("no display, so no tests: ./dev test starts one");
     }

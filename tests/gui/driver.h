@@ -53,3 +53,4 @@ void add_story_tests(void);
 void add_file_tests(void);
 void add_live_tests(void);
 void add_hall_tests(void);
+void add_course_tests(void);

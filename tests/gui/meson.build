@@ -4,6 +4,8 @@ if not build_window
   subdir_done()
 endif
 
+subdir('course')
+
 ticker = executable('ticker', 'ticker.c', dependencies: core_dep)
 
 test(
@@ -11,6 +13,7 @@ test(
   executable(
     'test-window',
     files('driver.c', 'test-files.c', 'test-hall.c', 'test-live.c', 'test-story.c'),
+    course_test_sources,
     dependencies: gui_dep,
   ),
   depends: [tricolor_cli, ticker, sample_programs],
@@ -28,5 +31,3 @@ test(
   suite: 'gui',
   timeout: 600,
 )
-
-subdir('course')

@@ -1,0 +1,1 @@
+course_test_sources = files('tests.c')

@@ -1,0 +1,5 @@
+#include "tests/gui/driver.h"
+
+void add_course_tests(void)
+{
+}
