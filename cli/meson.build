@@ -18,6 +18,7 @@ cli_shared = static_library(
     'sheet.c',
     'stats.c',
     'subject.c',
+    'verify.c',
     'window.c',
   ),
   dependencies: cli_deps,

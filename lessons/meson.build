@@ -1,28 +1,46 @@
-scenario_names = [
-  'allocate-black',
-  'barrier-first',
-  'deletion-barrier',
-  'flushed-work',
-  'global-check',
-  'insertion-barrier',
-  'ragged-flush',
-  'recheck',
-  'span-release-order',
-  'tiny-mark',
-  'weak-gate',
-  'weak-shade',
-  'when-is-marking-done',
-]
+shipped_names = {
+  'scenarios': [
+    'allocate-black',
+    'barrier-first',
+    'deletion-barrier',
+    'flushed-work',
+    'global-check',
+    'insertion-barrier',
+    'ragged-flush',
+    'recheck',
+    'span-release-order',
+    'tiny-mark',
+    'weak-gate',
+    'weak-shade',
+    'when-is-marking-done',
+  ],
+  'puzzles': [
+    '01-born-white',
+    '02-the-steal',
+    '03-behind-the-marker',
+    '04-back-from-the-dead',
+    '05-a-poor-neighbour',
+    '06-the-handover',
+    '07-a-late-barrier',
+    '08-the-unflushed-buffer',
+    '09-nobody-counted',
+    '10-a-round-too-soon',
+    '11-the-open-gate',
+    '12-two-hands-one-span',
+    '13-the-last-word',
+  ],
+}
 
-# The scenarios are compiled in, so they are found wherever the programs are. The installed
-# copies are for people to start from.
-scenario_files = []
+# These are compiled in, so they are found wherever the programs are. The installed copies are for
+# people to start from.
 scenario_entries = ''
-foreach name : scenario_names
-  scenario_files += files('scenarios' / name + '.scenario')
-  scenario_entries += '<file>scenarios/@0@.scenario</file>'.format(name)
+foreach folder, names : shipped_names
+  foreach name : names
+    path = folder / name + '.scenario'
+    scenario_entries += '<file>@0@</file>'.format(path)
+    install_data(path, install_dir: get_option('datadir') / 'tricolor' / folder)
+  endforeach
 endforeach
-install_data(scenario_files, install_dir: get_option('datadir') / 'tricolor' / 'scenarios')
 
 shipped = import('gnome').compile_resources(
   'shipped',
@@ -47,7 +65,9 @@ lessons_dep = declare_dependency(
       'language/names.c',
       'language/settings.c',
       'language/tokens.c',
+      'puzzle.c',
       'run/conditions.c',
+      'run/describe.c',
       'run/interpreter.c',
       'run/machine.c',
       'run/objects.c',

@@ -5,9 +5,11 @@
 #include <glib/gi18n.h>
 
 #include "lessons/language/settings.h"
+#include "lessons/puzzle.h"
 #include "lessons/shipped.h"
 
-#define SHIPPED_FOLDER "/tricolor/scenarios/"
+#define SCENARIO_FOLDER "/tricolor/scenarios/"
+#define PUZZLE_FOLDER "/tricolor/puzzles/"
 #define SUFFIX ".scenario"
 
 GQuark tri_scenario_error_quark(void)
@@ -23,6 +25,17 @@ char *tri_scenario_message(const struct tri_scenario *scenario, struct position 
     if (hint)
         g_string_append_printf(message, _("\n  hint: %s"), hint);
     return g_string_free(message, false);
+}
+
+bool tri_scenario_error_place(const GError *error, const char *name, unsigned *line,
+                              unsigned *column)
+{
+    if (!g_str_has_prefix(error->message, name) || error->message[strlen(name)] != ':')
+        return false;
+    char *end;
+    *line = (unsigned)g_ascii_strtoull(error->message + strlen(name) + 1, &end, 10);
+    *column = *end == ':' ? (unsigned)g_ascii_strtoull(end + 1, NULL, 10) : 0;
+    return *line > 0 && *column > 0;
 }
 
 /* Valid UTF-8 with plain line ends. Control characters become U+FFFD, like broken bytes: harmless
@@ -52,6 +65,7 @@ static struct tri_scenario *scenario_new(const char *name, const char *text, siz
         .strings = strings,
         .name = clean_text(strings, name, strlen(name)),
         .summary = "",
+        .moral = "",
         .text = clean_text(strings, text, length),
         .directions = g_array_new(false, false, sizeof(struct extent)),
         .warnings = g_ptr_array_new_null_terminated(1, g_free, true),
@@ -86,22 +100,8 @@ struct tri_scenario *tri_scenario_parse(const char *name, const char *text, size
     return parse_scenario(scenario, error) ? g_steal_pointer(&scenario) : NULL;
 }
 
-static GInputStream *open_shipped(const char *name)
+static struct tri_scenario *load_stream(GInputStream *stream, const char *path, GError **error)
 {
-    g_autofree char *path =
-        g_strconcat(SHIPPED_FOLDER, name, g_str_has_suffix(name, SUFFIX) ? "" : SUFFIX, NULL);
-    return g_resource_open_stream(tri_shipped_get_resource(), path, 0, NULL);
-}
-
-struct tri_scenario *tri_scenario_load(const char *path, GError **error)
-{
-    g_autoptr(GFile) file = g_file_new_for_path(path);
-    g_autoptr(GInputStream) stream =
-        g_file_test(path, G_FILE_TEST_EXISTS) ? NULL : open_shipped(path);
-    if (!stream)
-        stream = G_INPUT_STREAM(g_file_read(file, NULL, error));
-    if (!stream)
-        return NULL;
     /* One byte more than is allowed shows that a file is too long, without reading it all. */
     g_autofree char *text = g_malloc(MAX_TEXT_BYTES + 1);
     size_t length;
@@ -112,18 +112,63 @@ struct tri_scenario *tri_scenario_load(const char *path, GError **error)
     return tri_scenario_parse(path, text, length, error);
 }
 
+static GInputStream *open_resource(const char *folder, const char *name)
+{
+    g_autofree char *path =
+        g_strconcat(folder, name, g_str_has_suffix(name, SUFFIX) ? "" : SUFFIX, NULL);
+    return g_resource_open_stream(tri_shipped_get_resource(), path, 0, NULL);
+}
+
+static GInputStream *open_shipped(const char *name)
+{
+    GInputStream *stream = open_resource(SCENARIO_FOLDER, name);
+    return stream ? stream : open_resource(PUZZLE_FOLDER, name);
+}
+
+struct tri_scenario *tri_scenario_load(const char *path, GError **error)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(GInputStream) stream =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? NULL : open_shipped(path);
+    if (!stream)
+        stream = G_INPUT_STREAM(g_file_read(file, NULL, error));
+    return stream ? load_stream(stream, path, error) : NULL;
+}
+
+struct tri_scenario *load_shipped_puzzle(const char *name)
+{
+    g_autoptr(GInputStream) stream = open_resource(PUZZLE_FOLDER, name);
+    return load_stream(stream, name, NULL);
+}
+
+bool tri_scenario_is_shipped(const char *name)
+{
+    g_autoptr(GInputStream) stream = open_shipped(name);
+    return stream != NULL;
+}
+
 static int compare_names(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-char **tri_scenario_list_shipped(void)
+static char **list_folder(const char *folder)
 {
-    char **names = g_resource_enumerate_children(tri_shipped_get_resource(), SHIPPED_FOLDER, 0, NULL);
+    char **names = g_resource_enumerate_children(tri_shipped_get_resource(), folder, 0, NULL);
     for (char **name = names; *name; name++)
         (*name)[strlen(*name) - strlen(SUFFIX)] = '\0';
-    qsort(names, g_strv_length(names), sizeof *names, compare_names);
+    qsort((void *)names, g_strv_length(names), sizeof *names, compare_names);
     return names;
+}
+
+char **tri_scenario_list_shipped(void)
+{
+    return list_folder(SCENARIO_FOLDER);
+}
+
+char **tri_puzzle_list(void)
+{
+    return list_folder(PUZZLE_FOLDER);
 }
 
 void tri_scenario_free(struct tri_scenario *scenario)

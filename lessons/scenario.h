@@ -14,6 +14,10 @@ enum tri_scenario_error {
     TRI_SCENARIO_ERROR_RUN,
 };
 
+/* Where in the text of this name an error lies, counting from 1. False if at no one place. */
+bool tri_scenario_error_place(const GError *error, const char *name, unsigned *line,
+                              unsigned *column);
+
 /* The shipped scenario that the window opens when it is given nothing. */
 #define TRI_FIRST_SCENARIO "when-is-marking-done"
 
@@ -23,8 +27,10 @@ struct tri_scenario;
 struct tri_scenario *tri_scenario_parse(const char *name, const char *text, size_t length,
                                         GError **error);
 
-/* Reads a file or, if there is none of that name, a shipped scenario. */
+/* Reads a file or, if there is none of that name, a shipped scenario or puzzle. */
 struct tri_scenario *tri_scenario_load(const char *path, GError **error);
+
+bool tri_scenario_is_shipped(const char *name);
 
 void tri_scenario_free(struct tri_scenario *scenario);
 
@@ -47,6 +53,7 @@ struct tri_outcome {
     GPtrArray *remarks;  /* for the user: losses, panics, schedule lines that did not fit */
     GPtrArray *failures; /* expectations that did not hold, and a schedule at fault */
     unsigned expectations_checked;
+    bool solved; /* the scenario is a puzzle, and its goal was reached */
     struct tri_stats stats;
 };
 

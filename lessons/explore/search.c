@@ -5,7 +5,7 @@
  *
  * Schedules that differ only in the order of independent moves meet in the same state, which the
  * heap's fingerprint recognises, so the search goes on from it once. */
-#include "lessons/explore.h"
+#include "lessons/explore/search.h"
 
 #include <malloc.h>
 
@@ -23,23 +23,17 @@ struct level {
 struct explorer {
     struct machine *machine;
     const struct tri_search *search;
+    struct goal goal;
     struct tri_findings findings;
+    struct tri_snapshot *start;
     GHashTable *seen; /* fingerprints */
     GArray *levels;
     GArray *path; /* struct mover: the move being tried at each level */
     size_t snapshot_bytes;
-    GArray *witness; /* the path to a loss, or else to a restart */
+    GArray *witness; /* the path to the goal, or else to a restart */
 };
 
-static bool has_lost(const struct machine *machine)
-{
-    return machine->shared->lost_any;
-}
-
-static bool has_restarted(const struct machine *machine)
-{
-    return machine_stats(machine).restarts > 0;
-}
+static const struct goal restart = {.kind = GOAL_RESTART};
 
 static void keep_witness(struct explorer *explorer)
 {
@@ -66,11 +60,11 @@ static bool enter_state(struct explorer *explorer)
 {
     struct machine *machine = explorer->machine;
     struct tri_findings *findings = &explorer->findings;
-    if (!findings->restart_possible && has_restarted(machine)) {
+    if (!findings->restart_possible && goal_is_reached(machine, restart)) {
         findings->restart_possible = true;
         keep_witness(explorer);
     }
-    if (has_lost(machine)) {
+    if (goal_is_reached(machine, explorer->goal)) {
         findings->verdict = TRI_VERDICT_LOST;
         keep_witness(explorer);
         return false;
@@ -116,7 +110,8 @@ static void try_next_move(struct explorer *explorer, struct level *level)
 static void search_all(struct explorer *explorer)
 {
     struct tri_findings *findings = &explorer->findings;
-    enter_state(explorer);
+    if (!enter_state(explorer))
+        level_at(explorer, 0)->choices = 0;
     while (findings->verdict == TRI_VERDICT_INCOMPLETE && findings->bound == TRI_BOUND_NONE) {
         struct level *level = level_at(explorer, explorer->path->len);
         if (level->tried < level->choices)
@@ -135,31 +130,57 @@ static void free_level(void *level)
     free(((struct level *)level)->snapshot);
 }
 
-struct tri_findings tri_explore(struct tri_session *session, const struct tri_search *search)
+struct explorer *explorer_new(struct machine *machine, const struct tri_search *search,
+                              struct goal goal)
 {
-    struct machine *machine = session->machine;
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) levels = g_array_new(false, true, sizeof(struct level));
-    g_autoptr(GArray) path = g_array_new(false, false, sizeof(struct mover));
-    g_autoptr(GArray) witness = g_array_new(false, false, sizeof(struct mover));
-    g_array_set_clear_func(levels, free_level);
-    struct explorer explorer = {
+    struct explorer *explorer = g_new(struct explorer, 1);
+    *explorer = (struct explorer){
         .machine = machine,
         .search = search,
-        .findings.verdict = TRI_VERDICT_INCOMPLETE,
-        .seen = seen,
-        .levels = levels,
-        .path = path,
-        .witness = witness,
+        .goal = goal,
+        .seen = g_hash_table_new(NULL, NULL),
+        .levels = g_array_new(false, true, sizeof(struct level)),
+        .path = movers_new(),
+        .witness = movers_new(),
     };
-    struct tri_snapshot *start = machine_save(machine, NULL);
-    search_all(&explorer);
+    g_array_set_clear_func(explorer->levels, free_level);
+    return explorer;
+}
 
-    bool lost = explorer.findings.verdict == TRI_VERDICT_LOST;
-    g_autoptr(GArray) shortened =
-        shorten_schedule(machine, start, witness, lost ? has_lost : has_restarted);
-    machine_restore(machine, start);
-    free(start);
-    session_play(session, shortened);
-    return explorer.findings;
+void explorer_free(struct explorer *explorer)
+{
+    free(explorer->start);
+    g_hash_table_unref(explorer->seen);
+    g_array_unref(explorer->levels);
+    g_array_unref(explorer->path);
+    g_array_unref(explorer->witness);
+    g_free(explorer);
+}
+
+struct tri_findings explorer_search(struct explorer *explorer)
+{
+    explorer->start = machine_save(explorer->machine, explorer->start);
+    explorer->findings.verdict = TRI_VERDICT_INCOMPLETE;
+    search_all(explorer);
+    machine_restore(explorer->machine, explorer->start);
+    return explorer->findings;
+}
+
+GArray *explorer_schedule(struct explorer *explorer)
+{
+    bool reached = explorer->findings.verdict == TRI_VERDICT_LOST;
+    GArray *schedule = shorten_schedule(explorer->machine, explorer->start, explorer->witness,
+                                        reached ? explorer->goal : restart);
+    machine_restore(explorer->machine, explorer->start);
+    return schedule;
+}
+
+struct tri_findings tri_explore(struct tri_session *session, const struct tri_search *search)
+{
+    g_autoptr(Explorer) explorer =
+        explorer_new(session->machine, search, (struct goal){.kind = GOAL_ANY_LOSS});
+    struct tri_findings findings = explorer_search(explorer);
+    g_autoptr(GArray) schedule = explorer_schedule(explorer);
+    session_play(session, schedule);
+    return findings;
 }

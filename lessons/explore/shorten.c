@@ -13,15 +13,10 @@ enum { MOVE_BUDGET = 300000 };
 struct editor {
     struct machine *machine;
     const struct tri_snapshot *start;
-    goal_test *reached;
+    struct goal goal;
     GArray *best;
     unsigned moves_made;
 };
-
-static struct mover mover_at(const GArray *movers, unsigned index)
-{
-    return g_array_index(movers, struct mover, index);
-}
 
 /* A turn is the moves of one mover in a row. */
 static unsigned end_of_turn(const GArray *movers, unsigned first)
@@ -54,16 +49,16 @@ static bool try_draft(struct editor *editor, const GArray *draft)
     struct machine *machine = editor->machine;
     if (editor->moves_made > MOVE_BUDGET)
         return false;
-    g_autoptr(GArray) made = g_array_new(false, false, sizeof(struct mover));
+    g_autoptr(GArray) made = movers_new();
     machine_restore(machine, editor->start);
-    for (unsigned i = 0; i < draft->len && !editor->reached(machine); i++) {
+    for (unsigned i = 0; i < draft->len && !goal_is_reached(machine, editor->goal); i++) {
         size_t index;
         if (machine_find_move(machine, mover_at(draft, i), &index))
             make_move(editor, made, index);
     }
-    while (made->len > 0 && machine->move_count > 0 && !editor->reached(machine))
+    while (made->len > 0 && machine->move_count > 0 && !goal_is_reached(machine, editor->goal))
         make_move(editor, made, policy_choose_fairly(machine, mover_at(made, made->len - 1)));
-    if (!editor->reached(machine) || cost(made) >= cost(editor->best))
+    if (!goal_is_reached(machine, editor->goal) || cost(made) >= cost(editor->best))
         return false;
     g_array_unref(editor->best);
     editor->best = g_steal_pointer(&made);
@@ -113,9 +108,9 @@ static bool try_editing_turn(struct editor *editor, unsigned first)
 }
 
 GArray *shorten_schedule(struct machine *machine, const struct tri_snapshot *start,
-                         const GArray *movers, goal_test *reached)
+                         const GArray *movers, struct goal goal)
 {
-    struct editor editor = {machine, start, reached, .best = g_array_copy((GArray *)movers)};
+    struct editor editor = {machine, start, goal, .best = g_array_copy((GArray *)movers)};
     for (bool improved = true; improved;) {
         improved = false;
         for (unsigned first = 0; first < editor.best->len && editor.moves_made <= MOVE_BUDGET;) {

@@ -3,9 +3,7 @@
 
 #include "lessons/run/machine.h"
 
-typedef bool goal_test(const struct machine *machine);
-
 /* `movers` lead from `start` to the goal. Returns a schedule that does so too, with as few moves
  * and changes of mover as local edits can reach. Leaves the machine anywhere. */
 GArray *shorten_schedule(struct machine *machine, const struct tri_snapshot *start,
-                         const GArray *movers, goal_test *reached);
+                         const GArray *movers, struct goal goal);

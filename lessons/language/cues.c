@@ -1,4 +1,4 @@
-/* lessons/language/cues.c: read the written schedule, its narration, and expectations. */
+/* lessons/language/cues.c: read the written schedule, its narration, expectations and the goal. */
 #include "lessons/language/parser.h"
 
 #include <glib/gi18n.h>
@@ -9,10 +9,9 @@ static const struct state_word {
     const char *word;
     enum condition_kind kind;
 } object_states[] = {
-    {"white", IS_WHITE}, {"gray", IS_GRAY},           {"grey", IS_GRAY},
-    {"black", IS_BLACK}, {"marked", IS_MARKED},       {"live", IS_LIVE},
-    {"freed", IS_FREED}, {"finalized", IS_FINALIZED}, {"cleaned", IS_CLEANED},
-    {"lost", IS_LOST},   {NULL, 0},
+    {"white", IS_WHITE},     {"gray", IS_GRAY}, {"grey", IS_GRAY},   {"black", IS_BLACK},
+    {"marked", IS_MARKED},   {"live", IS_LIVE}, {"freed", IS_FREED}, {"finalized", IS_FINALIZED},
+    {"cleaned", IS_CLEANED}, {"lost", IS_LOST}, {NULL, 0},
 };
 
 static const struct state_word mover_states[] = {
@@ -193,7 +192,10 @@ static void parse_claim(struct parser *parser, struct cue *cue, const struct tok
 void parse_schedule(struct parser *parser)
 {
     struct tokens *tokens = &parser->tokens;
-    tokens_take(tokens);
+    const struct token *keyword = tokens_take(tokens);
+    if (parser->scenario->schedule_source.end)
+        tokens_fail(tokens, keyword->at, _("join the two, or remove one"),
+                    _("there is already a schedule"));
     const struct token *open = tokens_open_block(tokens);
     while (tokens_in_block(tokens, open)) {
         const struct token *first = tokens_peek(tokens, 0);
@@ -210,6 +212,7 @@ void parse_schedule(struct parser *parser)
         tokens_end_statement(tokens);
         g_array_append_val(parser->scenario->schedule, cue);
     }
+    parser->scenario->schedule_source = (struct extent){keyword->start, tokens_last(tokens)->end};
 }
 
 void parse_expectation(struct parser *parser)
@@ -218,4 +221,27 @@ void parse_expectation(struct parser *parser)
     struct cue cue = {.kind = CUE_EXPECT, .at = first->at};
     parse_claim(parser, &cue, first);
     g_array_append_val(parser->scenario->expectations, cue);
+}
+
+void parse_goal(struct parser *parser)
+{
+    struct tokens *tokens = &parser->tokens;
+    struct tri_scenario *scenario = parser->scenario;
+    const char *hint = _("a puzzle has one goal: 'goal lose C', or 'goal restart'");
+    scenario->goal_at = tokens_take(tokens)->at;
+    if (scenario->goal.kind != NO_GOAL)
+        tokens_fail(tokens, scenario->goal_at, hint, _("there is already a goal"));
+    if (tokens_accept(tokens, "restart")) {
+        scenario->goal.kind = GOAL_RESTART;
+        scenario->goal_text = _("Make the collector stop the world in vain, and restart marking.");
+        return;
+    }
+    tokens_expect(tokens, "lose", hint);
+    const struct token *name = tokens_expect_word(tokens, _("the name of an object"), hint);
+    if (!find_object(scenario, name->text, &scenario->goal.object))
+        tokens_fail(tokens, name->at, hint, _("no object is called %s"), name->text);
+    scenario->goal.kind = GOAL_LOSS;
+    g_autofree char *text =
+        g_strdup_printf(_("Make marking end with %s reachable but unmarked."), name->text);
+    scenario->goal_text = g_string_chunk_insert(scenario->strings, text);
 }

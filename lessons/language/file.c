@@ -24,7 +24,9 @@ static enum pass pass_of(const struct token *first)
         return PASS_COLLECTOR;
     if (token_is(first, "go"))
         return PASS_GOROUTINES;
-    return token_is(first, "schedule") || token_is(first, "expect") ? PASS_CUES : PASS_HEAP;
+    if (token_is(first, "schedule") || token_is(first, "expect") || token_is(first, "goal"))
+        return PASS_CUES;
+    return PASS_HEAP;
 }
 
 static void skip_part(struct tokens *tokens)
@@ -48,8 +50,13 @@ static void parse_part(struct parser *parser)
         parse_schedule(parser);
     else if (token_is(first, "expect"))
         parse_expectation(parser);
+    else if (token_is(first, "goal"))
+        parse_goal(parser);
+    else if (tokens_accept(tokens, "moral"))
+        parser->scenario->moral = tokens_expect_string(tokens, _("moral \"What was learnt.\""));
     else if (tokens_accept(tokens, "title"))
-        parser->scenario->settings.title = tokens_expect_string(tokens, _("title \"A lost object\""));
+        parser->scenario->settings.title =
+            tokens_expect_string(tokens, _("title \"A lost object\""));
     else if (tokens_accept(tokens, "summary"))
         parser->scenario->summary = tokens_expect_string(tokens, _("summary \"One sentence.\""));
     else if (tokens_accept(tokens, "heap"))
@@ -63,7 +70,7 @@ static void parse_part(struct parser *parser)
             tokens, _("heap, go, schedule, expect, title or a setting such as procs"),
             _("statements go inside heap { } or go G1 { }, and a comment starts with #"));
     tokens_end_statement(tokens);
-    if (is_setting(first) || pass_of(first) == PASS_CUES) {
+    if (is_setting(first) || token_is(first, "schedule") || token_is(first, "expect")) {
         struct extent extent = {first->start, tokens_peek(tokens, 0)->end};
         g_array_append_val(parser->scenario->directions, extent);
     }

@@ -8,11 +8,11 @@ struct parser {
     struct tri_scenario *scenario;
     unsigned op_count;
     unsigned nesting;
-    bool collects;           /* some goroutine says gc */
-    uint64_t globals_set;    /* by set-up so far */
-    struct routine *routine; /* being read */
+    bool collects;                 /* some goroutine says gc */
+    uint64_t globals_set;          /* by set-up so far */
+    struct routine *routine;       /* being read */
     const struct token *statement; /* the first token of the one being read */
-    bool in_set_up;          /* names are objects, not stack slots */
+    bool in_set_up;                /* names are objects, not stack slots */
 };
 
 /* names.c: the tables of names. */
@@ -43,10 +43,11 @@ void parse_heap(struct parser *parser);
 void parse_global(struct parser *parser);
 void parse_goroutine(struct parser *parser);
 
-/* cues.c: the schedule and expectations, read once all names are known. */
+/* cues.c: the schedule, expectations and the goal, read once all names are known. */
 
 void parse_schedule(struct parser *parser);
 void parse_expectation(struct parser *parser);
+void parse_goal(struct parser *parser);
 
 /* settings.c */
 

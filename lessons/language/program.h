@@ -69,7 +69,7 @@ struct op {
     struct position at;
     struct path to, from; /* an assignment to BASE_NIL drops its value */
     unsigned number;
-    const char *text;   /* to say */
+    const char *text;     /* to say */
     struct extent source; /* as written, up to any block */
 };
 
@@ -146,10 +146,16 @@ struct cue {
     int64_t without;  /* further knock-outs under which a remark or expectation applies */
 };
 
+/* What a search looks for, or a puzzle asks for. Once reached, it stays so. */
+struct goal {
+    enum { NO_GOAL, GOAL_ANY_LOSS, GOAL_LOSS, GOAL_RESTART } kind;
+    unsigned object; /* to lose */
+};
+
 struct tri_scenario {
     GStringChunk *strings;
     const char *name;
-    const char *summary;
+    const char *summary, *moral;
     const char *text;   /* valid UTF-8, with lines ended by \n */
     GArray *directions; /* struct extent: the settings, schedules and expectations in the text */
     GPtrArray *warnings;
@@ -158,6 +164,10 @@ struct tri_scenario {
     GArray *objects;             /* struct object_spec */
     GPtrArray *routines;
     GArray *schedule, *expectations; /* struct cue */
+    struct extent schedule_source;
+    struct goal goal;
+    struct position goal_at;
+    const char *goal_text;
 };
 
 static inline struct routine *routine_at(const struct tri_scenario *scenario, unsigned index)
@@ -174,6 +184,9 @@ static inline struct op *op_at(const struct routine *routine, unsigned index)
 {
     return &g_array_index(routine->ops, struct op, index);
 }
+
+/* `name` is one that tri_puzzle_list() gives. */
+struct tri_scenario *load_shipped_puzzle(const char *name);
 
 /* As a schedule calls it. */
 char *mover_name(const struct tri_scenario *scenario, struct mover mover);

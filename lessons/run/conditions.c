@@ -73,3 +73,17 @@ bool condition_holds(const struct machine *machine, const struct condition *cond
 {
     return plain_condition_holds(machine, condition) != condition->negated;
 }
+
+bool goal_is_reached(const struct machine *machine, struct goal goal)
+{
+    switch (goal.kind) {
+    case GOAL_ANY_LOSS:
+        return machine->shared->lost_any;
+    case GOAL_LOSS:
+        return machine->records[goal.object].lost;
+    case GOAL_RESTART:
+        return machine_stats(machine).restarts > 0;
+    default:
+        return false;
+    }
+}

@@ -87,8 +87,8 @@ static bool check_pinning(const struct machine *machine, GError **error)
     for (unsigned i = 0; i < machine->scenario->routines->len; i++) {
         const struct routine *routine = routine_at(machine->scenario, i);
         if (routine->p >= machine->settings.procs) {
-            g_autofree char *cause = g_strdup_printf(_("%s is on P%d, which does not exist"),
-                                                     routine->name, routine->p);
+            g_autofree char *cause =
+                g_strdup_printf(_("%s is on P%d, which does not exist"), routine->name, routine->p);
             return fail_at(machine->scenario, routine->at, cause,
                            _("Ps count from P0; 'procs 3' gives P0 to P2"), error);
         }
@@ -130,8 +130,7 @@ static bool set_up_goroutine(struct machine *machine, unsigned routine, GError *
     const struct tri_scenario *scenario = machine->scenario;
     unsigned before = machine->set_up_count;
     size_t index = 0; /* at first, the main G's move is the only one */
-    if (routine == MAIN_ROUTINE ||
-        machine_find_move(machine, goroutine_mover(routine), &index))
+    if (routine == MAIN_ROUTINE || machine_find_move(machine, goroutine_mover(routine), &index))
         machine_move(machine, index);
     if (machine->failed_set_up) {
         g_autofree char *cause = describe_panic(machine, routine);
@@ -182,15 +181,16 @@ struct machine *machine_new(const struct tri_scenario *scenario,
         return NULL;
     }
     if (!set_up(machine, error)) {
-        machine_free(g_steal_pointer(&machine));
+        machine_free(g_steal_pointer(&machine), NULL);
         return NULL;
     }
     return g_steal_pointer(&machine);
 }
 
-bool machine_free(struct machine *machine)
+bool machine_free(struct machine *machine, GError **error)
 {
-    bool complete = tri_heap_free(machine->heap);
+    bool complete = tri_heap_free(machine->heap) ||
+                    fail(machine->scenario, _("the recording could not be written in full"), error);
     g_free(machine->moves);
     g_free(machine);
     return complete;

@@ -8,9 +8,9 @@
 
 /* What has become of one object of the scenario. */
 struct record {
-    char *address; /* NULL until it is allocated */
-    uint16_t weak; /* 1 + the weak pointer to it, or 0 */
-    uint8_t tag;   /* see objects.c */
+    char *address;     /* NULL until it is allocated */
+    uint16_t weak;     /* 1 + the weak pointer to it, or 0 */
+    uint8_t tag;       /* see objects.c */
     uint8_t finalizer; /* a routine */
     bool freed;        /* noticed late: ask object_is_freed() */
     bool lost, finalized, cleaned, closed;
@@ -65,7 +65,8 @@ struct machine {
 /* Makes the heap and runs the set-up. */
 struct machine *machine_new(const struct tri_scenario *scenario,
                             const struct tri_settings *settings, GError **error);
-bool machine_free(struct machine *machine); /* false if the recording is incomplete */
+bool machine_free(struct machine *machine,
+                  GError **error); /* fails if the recording is cut short */
 void machine_move(struct machine *machine, size_t index);
 struct tri_snapshot *machine_save(struct machine *machine, struct tri_snapshot *reuse);
 void machine_restore(struct machine *machine, const struct tri_snapshot *snapshot);
@@ -82,6 +83,16 @@ static inline struct mover goroutine_mover(unsigned routine)
 static inline bool same_mover(struct mover a, struct mover b)
 {
     return a.actor == b.actor && a.index == b.index && a.stops == b.stops;
+}
+
+static inline GArray *movers_new(void)
+{
+    return g_array_new(false, false, sizeof(struct mover));
+}
+
+static inline struct mover mover_at(const GArray *movers, unsigned index)
+{
+    return g_array_index(movers, struct mover, index);
 }
 
 /* interpreter.c */
@@ -110,6 +121,7 @@ unsigned object_of_address(const struct machine *machine, const void *address);
 /* conditions.c */
 
 bool condition_holds(const struct machine *machine, const struct condition *condition);
+bool goal_is_reached(const struct machine *machine, struct goal goal);
 
 /* outcome.c */
 

@@ -56,9 +56,10 @@ static void add_losses(struct tri_outcome *outcome, const struct machine *machin
     if (outcome->lost->len == 0)
         g_ptr_array_add(outcome->lost, g_strdup(_("an object of the runtime")));
     g_autofree char *names = g_strjoinv(", ", (char **)outcome->lost->pdata);
-    g_ptr_array_add(outcome->remarks,
-                    g_strdup_printf(_("%s: lost %s: still reachable, but unmarked when marking ended"),
-                                    scenario->name, names));
+    g_ptr_array_add(
+        outcome->remarks,
+        g_strdup_printf(_("%s: lost %s: still reachable, but unmarked when marking ended"),
+                        scenario->name, names));
 }
 
 static char *describe_ending(const struct machine *machine, unsigned index)
@@ -79,6 +80,7 @@ void outcome_fill(struct tri_outcome *outcome, const struct machine *machine)
 {
     const struct tri_scenario *scenario = machine->scenario;
     outcome->stats = machine_stats(machine);
+    outcome->solved = goal_is_reached(machine, scenario->goal);
     add_losses(outcome, machine);
     for (unsigned i = MAIN_ROUTINE + 1; i < scenario->routines->len; i++) {
         g_autofree char *ending = describe_ending(machine, i);

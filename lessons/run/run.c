@@ -74,6 +74,19 @@ static void follow(struct run *run, const GArray *cues)
     }
 }
 
+/* A puzzle with a schedule claims to be a solution. */
+static void check_goal(struct run *run)
+{
+    const struct tri_scenario *scenario = run->machine->scenario;
+    if (scenario->goal.kind == NO_GOAL || scenario->schedule->len == 0 || !is_as_written(run, 0))
+        return;
+    run->outcome->expectations_checked++;
+    if (!run->outcome->solved)
+        g_ptr_array_add(run->outcome->failures,
+                        tri_scenario_message(scenario, scenario->goal_at,
+                                             _("the schedule does not reach this goal"), NULL));
+}
+
 struct tri_outcome *tri_scenario_run(const struct tri_scenario *scenario,
                                      const struct tri_settings *settings, GError **error)
 {
@@ -92,10 +105,6 @@ struct tri_outcome *tri_scenario_run(const struct tri_scenario *scenario,
     }
     follow(&run, scenario->expectations);
     outcome_fill(outcome, machine);
-    if (!machine_free(machine)) {
-        g_set_error(error, TRI_SCENARIO_ERROR, TRI_SCENARIO_ERROR_RUN,
-                    _("%s: the recording could not be written in full"), scenario->name);
-        return NULL;
-    }
-    return g_steal_pointer(&outcome);
+    check_goal(&run);
+    return machine_free(machine, error) ? g_steal_pointer(&outcome) : NULL;
 }

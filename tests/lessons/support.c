@@ -43,7 +43,8 @@ struct tri_session *start(const struct tri_scenario *scenario, const char *optio
     return session;
 }
 
-static struct tri_outcome *run_into(const struct tri_scenario *scenario, const char *options, int fd)
+static struct tri_outcome *run_into(const struct tri_scenario *scenario, const char *options,
+                                    int fd)
 {
     struct tri_settings settings = settings_for(scenario, options);
     settings.trace_fd = fd;
@@ -90,6 +91,18 @@ struct tri_outcome *run_checked(const struct tri_scenario *scenario, const char 
 struct tri_findings explore(struct tri_session *session)
 {
     return tri_explore(session, &(struct tri_search){.max_states = TRI_DEFAULT_MAX_STATES});
+}
+
+const char *choose(struct tri_session *session, const char *who)
+{
+    for (size_t i = 0; i < tri_session_choices(session); i++) {
+        struct tri_choice choice = tri_session_choice(session, i);
+        if (g_str_equal(choice.who, who)) {
+            tri_session_move(session, i);
+            return choice.what;
+        }
+    }
+    g_error("%s cannot move", who);
 }
 
 void assert_strings(const GPtrArray *strings, const char *expected)

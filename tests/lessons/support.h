@@ -14,7 +14,7 @@ struct tri_outcome *run(const struct tri_scenario *scenario, const char *options
 
 /* Runs with a recording, which is returned. */
 struct tri_input *record(const struct tri_scenario *scenario, const char *options,
-               struct tri_outcome **outcome);
+                         struct tri_outcome **outcome);
 
 /* Records a run, and fails unless the invariant checker accepts it. */
 struct tri_outcome *run_checked(const struct tri_scenario *scenario, const char *options);
@@ -23,3 +23,6 @@ struct tri_findings explore(struct tri_session *session);
 
 /* The strings, with | between them. */
 void assert_strings(const GPtrArray *strings, const char *expected);
+
+/* Makes the move of this name, and returns what it was. */
+const char *choose(struct tri_session *session, const char *who);

@@ -103,8 +103,7 @@ static void test_search_starts_where_the_session_stands(void)
     g_autoptr(TriScenario) scenario = load("deletion-barrier");
     g_autoptr(TriSession) session = start(scenario, "without=deletion-barrier");
     for (unsigned made = 0; made < 2; made++) { /* the pointer moves before the cycle starts */
-        g_autofree char *first = tri_session_who(session, 0);
-        tri_session_move(session, g_str_equal(first, "G1") ? 0 : 1);
+        choose(session, "G1");
     }
     g_assert_cmpint(explore(session).verdict, ==, TRI_VERDICT_SAFE);
     g_assert_cmpuint(tri_session_moves_made(session), ==, 2);

@@ -1,8 +1,8 @@
 /* tests/lessons/test-run.c: what statements do, how moves are chosen, and the session. */
 #include "tests/lessons/support.h"
 
-#define STEAL                                              \
-    "heap { A.f = C; C.next = D; global cfg = A }\n"       \
+#define STEAL                                        \
+    "heap { A.f = C; C.next = D; global cfg = A }\n" \
     "go G1 { r = cfg.f; cfg.f = nil; use r }\n"
 
 static void assert_claims_hold(const struct tri_scenario *scenario)
@@ -33,7 +33,8 @@ static void test_statements(void)
         "go G { c = chan 2; a = new; c <- a; a = nil; gc; b = <-c; close c; d = b; d = <-c\n"
         "if d == nil { e = new; use b; gc } }\nexpect A is live; expect E is live; expect 2 cycles",
         "global c = chan\ngo G { a = new; c <- a }\ngo H { b = <-c; gc; use b }\nexpect A is live",
-        "global keep\ngo G { a = new; w = weak a; v = weak a; gc; if w == v { keep = get v }; gc }\n"
+        "global keep\ngo G { a = new; w = weak a; v = weak a; gc; if w == v { keep = get v }; gc "
+        "}\n"
         "expect A is live",
         "go G { a = new; w = weak a; a = nil; gc; a = get w; if a == nil { b = new } }\n"
         "expect A is freed; expect B is live",
@@ -201,29 +202,15 @@ static void test_manual_examples(void)
     }
 }
 
-/* Makes the move of this name, and returns what it was. */
-static char *choose(struct tri_session *session, const char *name)
-{
-    for (size_t i = 0; i < tri_session_choices(session); i++) {
-        g_autofree char *who = tri_session_who(session, i);
-        if (g_str_equal(who, name)) {
-            char *what = tri_session_what(session, i);
-            tri_session_move(session, i);
-            return what;
-        }
-    }
-    g_assert_not_reached();
-}
-
 static void assert_move(struct tri_session *session, const char *who, const char *expected)
 {
-    g_autofree char *what = choose(session, who);
-    g_assert_cmpstr(what, ==, expected);
+    g_assert_cmpstr(choose(session, who), ==, expected);
 }
 
 static void test_session_undoes_and_writes(void)
 {
-    g_autoptr(TriScenario) scenario = parse(STEAL "procs 2 # goes\nschedule { G1 }\nexpect marking");
+    g_autoptr(TriScenario) scenario =
+        parse(STEAL "procs 2 # goes\nschedule { G1 }\nexpect marking");
     g_autoptr(TriSession) session = start(scenario, "collector=go1.24 without=recheck,tiny-mark");
     assert_move(session, "main", "start the cycle");
     assert_move(session, "G1", "r = cfg.f");
