@@ -11,6 +11,12 @@
 
 struct tri_typecase;
 
+/* Steps that a chart is asked to show. */
+struct tri_framing {
+    bool wanted;
+    uint64_t from, to;
+};
+
 struct tri_canvas {
     cairo_t *cr;
     const struct tri_shot *shot;
@@ -31,6 +37,7 @@ struct tri_canvas {
     /* These outlive a drawing. */
     struct tri_typecase *typecase;
     struct tri_camera camera;
+ struct tri_framing framing;
     GArray *regions, *lettering;
     void *memory; /* the view's own caches */
 };
@@ -90,6 +97,7 @@ enum tri_style {
     TRI_WRAP = 1 << 4,
     TRI_ELIDE = 1 << 5,    /* a user's text, of any length */
     TRI_IF_CLEAR = 1 << 6, /* left out unless it fits whole and touches no earlier text */
+    TRI_RIGID = 1 << 7,    /* never made smaller to fit */
 };
 
 #define TRI_LEAST_TEXT 10.0

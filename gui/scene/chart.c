@@ -19,12 +19,24 @@ static void follow_step(struct tri_canvas *canvas, struct tri_chart_memory *memo
     memory->step = step;
 }
 
+static void frame_steps(struct tri_canvas *canvas, enum tri_axis axis, double narrowest)
+{
+    double from = (double)position_of(canvas, axis, canvas->framing.from);
+    double to = (double)position_of(canvas, axis, canvas->framing.to);
+    canvas->camera.shown = tri_around((struct tri_xy){(from + to) / 2, 0.5}, MAX((to - from) * 1.5, narrowest), 1);
+    canvas->camera.moved = true;
+    canvas->framing.wanted = false;
+}
+
 struct tri_chart tri_chart_over(struct tri_canvas *canvas, struct tri_rect plot, enum tri_axis axis,
                                 uint64_t from, uint64_t to)
 {
     struct tri_chart_memory *memory = canvas->memory;
     memory->axis = axis;
     follow_step(canvas, memory);
+    double narrowest = axis == TRI_AXIS_STEPS ? FEWEST_STEPS : FEWEST_NS;
+    if (canvas->framing.wanted)
+        frame_steps(canvas, axis, narrowest);
     if (!memory->recording)
         memory->recording = tri_recording_ref(canvas->shot->recording);
 
@@ -37,7 +49,7 @@ struct tri_chart tri_chart_over(struct tri_canvas *canvas, struct tri_rect plot,
                                .world = world,
                                .shown = world,
                                .viewport = plot,
-                               .narrowest = axis == TRI_AXIS_STEPS ? FEWEST_STEPS : FEWEST_NS,
+                               .narrowest = narrowest,
                            });
     uint64_t first = (uint64_t)llround(MAX(camera->shown.x, 0));
     uint64_t length = (uint64_t)llround(MAX(camera->shown.width, 1));
@@ -64,6 +76,24 @@ double tri_chart_x(const struct tri_chart *chart, uint64_t position)
     /* Far outside the plot, cairo's fixed-point coordinates would wrap round. */
     return chart->plot.x +
            chart->plot.width * CLAMP(offset / (double)(range->to - range->from), -1, 2);
+}
+
+struct tri_rect tri_chart_stretch(const struct tri_chart *chart, struct tri_rect band,
+                                  struct tri_moment begin, struct tri_moment end)
+{
+    band.x = tri_chart_x(chart, tri_moment_on(begin, chart->range.axis));
+    band.width = tri_chart_x(chart, tri_moment_on(end, chart->range.axis)) - band.x;
+    return band;
+}
+
+struct tri_cycle_range tri_chart_cycles(const struct tri_chart *chart, double least_width)
+{
+    struct tri_recording *recording = chart->canvas->shot->recording;
+    size_t first = tri_timeline_cycles_begun(recording, chart->range.axis, chart->range.from);
+    size_t end = tri_timeline_cycles_begun(recording, chart->range.axis, chart->range.to);
+    if ((double)(end - first) * least_width > chart->plot.width)
+        return (struct tri_cycle_range){0, 0};
+    return (struct tri_cycle_range){first ? first - 1 : 0, end};
 }
 
 static void paint_clipped(const struct tri_chart *chart, void (*paint)(const struct tri_chart *))
@@ -189,10 +219,25 @@ static void draw_bookmark(const struct tri_chart *chart, uint64_t step)
     tri_offer(canvas, (struct tri_rect){x - 6, y, 12, 15}, TRI_THING(STEP, step), NULL);
 }
 
+static void shade_stretch(const struct tri_chart *chart)
+{
+    struct tri_canvas *canvas = chart->canvas;
+    double from = step_x(chart, canvas->shot->stretch_from), to = step_x(chart, canvas->shot->stretch_to);
+    struct tri_rect rect = {MIN(from, to), chart->plot.y, MAX(fabs(to - from), 1), chart->plot.height};
+    tri_viewport_begin(canvas, chart->plot);
+    tri_box(canvas, rect, (struct tri_look){.fill = TRI_NO_COLOR, .stroke = canvas->theme->selection, .line = 1.5});
+    cairo_rectangle(canvas->cr, rect.x, rect.y, rect.width, rect.height);
+    cairo_clip(canvas->cr);
+    cairo_paint_with_alpha(canvas->cr, 0.16);
+    tri_viewport_end(canvas);
+}
+
 void tri_chart_now(const struct tri_chart *chart, struct tri_rect ruler)
 {
     struct tri_canvas *canvas = chart->canvas;
     struct tri_rect plot = chart->plot;
+    if (canvas->shot->stretch_from != canvas->shot->stretch_to)
+        shade_stretch(chart);
     for (size_t i = 0; i < canvas->shot->bookmark_count; i++)
         draw_bookmark(chart, canvas->shot->bookmarks[i]);
 

@@ -33,6 +33,18 @@ struct tri_chart tri_chart_of_recording(struct tri_canvas *canvas, struct tri_re
 
 double tri_chart_x(const struct tri_chart *chart, uint64_t position);
 
+/* The part of `band` between two moments. */
+struct tri_rect tri_chart_stretch(const struct tri_chart *chart, struct tri_rect band,
+                                  struct tri_moment begin, struct tri_moment end);
+
+/* Indexes for tri_timeline_cycle(). */
+struct tri_cycle_range {
+    size_t first, end;
+};
+
+/* The cycles in view; none if they would average less than this width. */
+struct tri_cycle_range tri_chart_cycles(const struct tri_chart *chart, double least_width);
+
 /* Has `paint` draw within the plot, or repeats its last picture if nothing it reads has changed.
  * It must not depend on the current step. */
 void tri_chart_backdrop(const struct tri_chart *chart,
@@ -40,7 +52,7 @@ void tri_chart_backdrop(const struct tri_chart *chart,
 
 void tri_chart_ruler(const struct tri_chart *chart, struct tri_rect ruler);
 
-/* The line of the current step and the bookmarks. The first is labelled in `ruler`. */
+/* The line of the current step, the bookmarks and the stretch. The first is labelled in `ruler`. */
 void tri_chart_now(const struct tri_chart *chart, struct tri_rect ruler);
 
 /* For a view's class. */
@@ -49,7 +61,7 @@ void tri_chart_forget(void *memory);
 
 /* ---- heap-curve.c ---- */
 
-enum tri_series { TRI_LIVE, TRI_GOAL, TRI_TRIGGER, TRI_LIMIT, TRI_DEBT };
+enum tri_series { TRI_HEAP, TRI_MARKED, TRI_GOAL, TRI_TRIGGER, TRI_LIMIT, TRI_DEBT };
 
 struct tri_heap_curve {
     struct tri_heap_column *columns;

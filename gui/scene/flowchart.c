@@ -258,11 +258,12 @@ static void draw_retries(struct tri_canvas *canvas, struct tri_rect area)
 static struct sheet lay_out(struct tri_canvas *canvas, const struct tri_flow_chart *chart)
 {
     struct tri_rect body = canvas->body;
-    double pitch = MIN(body.height / chart->rows, 62), width = MIN(body.width, WIDEST_CHART);
+    double pitch = MIN(body.height / chart->rows, chart->rows > 5 ? 62 : 84),
+           width = MIN(body.width, WIDEST_CHART);
     body =
         (struct tri_rect){tri_center(body).x - width / 2, body.y + 2, width, pitch * chart->rows};
     struct sheet sheet = {.canvas = canvas, .chart = chart, .pitch = pitch};
-    sheet.box_height = MIN(pitch - 12, pitch * 0.68);
+    sheet.box_height = MIN(pitch - 12, MIN(pitch * 0.68, 46));
     sheet.text_size = round(MIN(MIN(width / 26, sheet.box_height * 0.68), 16));
     sheet.side = tri_cut_right(&body, width * 0.2);
     tri_cut_right(&body, SIDE_GAP);

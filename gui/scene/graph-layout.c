@@ -11,11 +11,16 @@ enum {
     GROUP_GAP = 7,
     NODE_GAP_X = 42,
     PASSES = 6,
+    MOST_COLUMNS = 9,
+    MOST_TRIED = 16, /* nodes */
     /* What each blemish costs, as a length of edge. */
     COST_BACKWARD = 50,
     COST_CROSSING = 90,
     COST_THROUGH_NODE = 220,
 };
+
+#define AMPLE_ZOOM 1.3
+#define MOST_SPREAD 1.4
 
 struct grid {
     struct tri_graph *graph;
@@ -210,24 +215,92 @@ static bool improve(const struct grid *grid, int node, bool newcomer)
     return best_gain > 0.1;
 }
 
-void tri_graph_place_all(struct tri_graph *graph)
+static struct tri_rect bounds_of(const struct tri_graph *graph, double height)
 {
-    struct grid grid = {.graph = graph};
-    double height = tri_graph_place_roots(graph, 0);
-    grid.rows =
-        (int)MAX(MAX(round(sqrt(graph->node_count * 1.3)), 3), floor(height / TRI_NODE_PITCH_Y));
-    grid.columns = MAX((graph->node_count * 3 / 2 + grid.rows - 1) / grid.rows, 3);
+    double right = TRI_GROUP_WIDTH;
+    for (int node = 0; node < graph->node_count; node++)
+        right = MAX(right, graph->nodes[node].center.x + graph->node_width / 2);
+    return (struct tri_rect){-5, -5, right + 25, height + 14};
+}
+
+/* Has some cells to spare, so that nodes can get out of each other's way. */
+static struct grid grid_of(struct tri_graph *graph, int columns)
+{
+    struct grid grid = {.graph = graph, .columns = columns};
+    int cells = graph->node_count * 4 / 3 + 1;
+    int beside_roots = (int)(tri_graph_place_roots(graph, 0) / TRI_NODE_PITCH_Y);
+    grid.rows = MAX(MAX((cells + columns - 1) / columns, beside_roots), 2);
     grid.height = tri_graph_place_roots(graph, grid.rows * TRI_NODE_PITCH_Y);
-    while (grid.placed < graph->node_count)
-        improve(&grid, grid.placed++, true);
+    return grid;
+}
+
+/* Returns the cost of an average edge. */
+static double fill_grid(struct grid *grid)
+{
+    struct tri_graph *graph = grid->graph;
+    while (grid->placed < graph->node_count)
+        improve(grid, grid->placed++, true);
     bool moved = true;
     for (int pass = 0; pass < PASSES && moved; pass++) {
         moved = false;
         for (int node = 0; node < graph->node_count; node++)
-            moved |= improve(&grid, node, false);
+            moved |= improve(grid, node, false);
     }
-    double right = TRI_GROUP_WIDTH;
-    for (int node = 0; node < graph->node_count; node++)
-        right = MAX(right, graph->nodes[node].center.x + graph->node_width / 2);
-    graph->bounds = (struct tri_rect){-5, -5, right + 25, grid.height + 14};
+    double cost = 0;
+    for (int i = 0; i < graph->edge_count; i++)
+        cost += edge_cost(grid, graph->edges[i]);
+    return cost / MAX(graph->edge_count, 1);
+}
+
+static double zoom_for(struct tri_rect bounds, double width, double height)
+{
+    return MIN(MIN(width / bounds.width, height / bounds.height), TRI_LARGEST_NATURAL_ZOOM);
+}
+
+/* Large is good, and tangled is bad. A big graph takes too long to try, and goes by size alone. */
+static double merit_of(struct grid grid, double width, double height)
+{
+    if (grid.graph->node_count > MOST_TRIED) {
+        double right = cell_center(&grid, grid.columns * grid.rows - 1).x + grid.graph->node_width;
+        return zoom_for((struct tri_rect){0, 0, right, grid.height}, width, height);
+    }
+    double cost = fill_grid(&grid);
+    return MIN(zoom_for(bounds_of(grid.graph, grid.height), width, height), AMPLE_ZOOM) /
+           (cost + COST_BACKWARD);
+}
+
+/* Longer arrows use the room that is left over on one side. */
+static void spread(struct tri_graph *graph, double tall, double width, double height)
+{
+    struct tri_rect bounds = bounds_of(graph, tall);
+    double zoom = zoom_for(bounds, width, height), left = graph->root_count ? TRI_GROUP_WIDTH : 0;
+    double across = MIN((width / zoom - left) / (bounds.width - left), MOST_SPREAD);
+    double down = MIN(height / zoom / bounds.height, MOST_SPREAD);
+    for (int node = 0; node < graph->node_count; node++) {
+        struct tri_xy *center = &graph->nodes[node].center;
+        *center = (struct tri_xy){left + (center->x - left) * across, center->y * down};
+    }
+    double margin = tall * (down - 1) / 2 / MAX(round(tall / TRI_NODE_PITCH_Y), 1);
+    tri_graph_place_roots(graph, tall * down - 2 * margin);
+    for (int root = 0; root < graph->root_count; root++) {
+        graph->roots[root].rect.y += margin;
+        graph->roots[root].group.y += margin;
+    }
+    graph->bounds = bounds_of(graph, tall * down);
+}
+
+void tri_graph_place_all(struct tri_graph *graph, double width, double height)
+{
+    int best = 0;
+    double best_merit = -1;
+    for (int columns = 2; columns <= MOST_COLUMNS; columns++) {
+        double merit = merit_of(grid_of(graph, columns), width, height);
+        if (merit > best_merit) {
+            best_merit = merit;
+            best = columns;
+        }
+    }
+    struct grid grid = grid_of(graph, best);
+    fill_grid(&grid);
+    spread(graph, grid.height, width, height);
 }

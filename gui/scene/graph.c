@@ -189,7 +189,6 @@ bool tri_graph_of_recording(struct tri_graph *graph, struct tri_recording *recor
     if (graph->overflowed)
         return false;
     graph->node_width = node_width_for(graph);
-    tri_graph_place_all(graph);
     return true;
 }
 

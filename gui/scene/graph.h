@@ -56,7 +56,8 @@ int tri_graph_find(const struct tri_graph *graph, uint64_t object); /* or -1 */
 bool tri_same_group(const struct tri_link *a, const struct tri_link *b);
 uint64_t tri_link_target(const struct tri_state *state, const struct tri_link *link);
 
-/* False if the recording is too long or its heap too large to show whole. */
+/* Leaves the placing to be done. False if the recording is too long or its heap too large to show
+ * whole. */
 bool tri_graph_of_recording(struct tri_graph *graph, struct tri_recording *recording);
 
 /* `holders` are struct tri_link to the object. `wanted` is one of its own pointers that must be
@@ -69,8 +70,11 @@ void tri_graph_around(struct tri_graph *graph, const struct tri_state *state, ui
 /* Stacks the groups of roots at the left, over at least this height. Returns the height used. */
 double tri_graph_place_roots(struct tri_graph *graph, double height);
 
-/* Places roots and nodes so that edges run short, rightwards and clear of each other. */
-void tri_graph_place_all(struct tri_graph *graph);
+/* Places roots and nodes so that edges run short, rightwards and clear of each other, in a shape
+ * that suits a room of this size. */
+void tri_graph_place_all(struct tri_graph *graph, double width, double height);
+
+#define TRI_LARGEST_NATURAL_ZOOM 1.7
 
 /* How far a point is from the straight line between two others. */
 double tri_distance_to_segment(struct tri_xy point, struct tri_xy from, struct tri_xy to);

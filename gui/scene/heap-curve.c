@@ -6,8 +6,10 @@ enum { MOST_HEADROOM = 6 };
 
 static uint64_t value_of(const struct tri_heap_column *column, enum tri_series series)
 {
-    const uint64_t values[] = {column->high, column->goal, column->trigger, column->limit,
-                               column->debt};
+    const uint64_t values[] = {column->high,    column->marked, column->goal,
+                               column->trigger, column->limit,  column->debt};
+    if (series == TRI_MARKED && column->known) /* a sweep may have freed some of it since */
+        return MIN(column->marked, column->high);
     return column->known ? values[series] : TRI_NO_BOUND;
 }
 
@@ -34,8 +36,9 @@ struct tri_heap_curve tri_heap_curve_read(const struct tri_chart *chart)
 
 tri_rgb tri_series_color(const struct tri_theme *theme, enum tri_series series)
 {
-    const tri_rgb colors[] = {theme->accent, theme->text, theme->program, theme->pause,
-                              theme->barrier};
+    const tri_rgb colors[] = {theme->accent, tri_blend(theme->accent, theme->text, 0.55),
+                              theme->text,   theme->program,
+                              theme->pause,  theme->barrier};
     return colors[series];
 }
 
@@ -73,10 +76,11 @@ void tri_heap_curve_draw(const struct tri_chart *chart, const struct tri_heap_cu
         end = trace_run(chart, curve, band, series, first);
         if (end == first)
             continue;
-        if (series == TRI_LIVE || series == TRI_DEBT) {
+        if (series == TRI_HEAP || series == TRI_MARKED || series == TRI_DEBT) {
             cairo_line_to(cr, chart->plot.x + end * width, tri_bottom(band));
             cairo_line_to(cr, chart->plot.x + first * width, tri_bottom(band));
-            tri_use_color(canvas, tri_blend(canvas->theme->panel, color, 0.2));
+            tri_use_color(
+                canvas, tri_blend(canvas->theme->panel, color, series == TRI_MARKED ? 0.36 : 0.2));
             cairo_fill(cr);
             trace_run(chart, curve, band, series, first);
         }

@@ -3,14 +3,13 @@
 #include "gui/scene/objects.h"
 #include "gui/scene/view.h"
 
-enum { OBLET_WORDS = TRI_OBLET_BYTES / 8, MOST_GS_SEARCHED = 1000 };
-
-#define LARGEST_NATURAL_ZOOM 1.7
+enum { OBLET_WORDS = TRI_OBLET_BYTES / 8, MOST_GS_SEARCHED = 1000, ROOM_GRAIN = 24 };
 
 struct memory {
     struct tri_graph graph;
     uint64_t surveyed; /* 1 + the steps that the recording had; 0 before the first drawing */
     bool whole;
+    struct tri_xy room; /* that the whole graph was placed for, in steps of ROOM_GRAIN */
     uint64_t focus;
 
     /* Finding who points to the selection searches the heap, so the answer is kept. */
@@ -257,7 +256,7 @@ static double aim(struct tri_canvas *canvas, struct tri_rect bounds)
 {
     struct tri_rect viewport = tri_inset(canvas->body, -6, -2);
     double zoom = MIN(MIN(viewport.width / bounds.width, viewport.height / bounds.height),
-                      LARGEST_NATURAL_ZOOM);
+                      TRI_LARGEST_NATURAL_ZOOM);
     tri_camera_aim(
         &canvas->camera,
         (struct tri_camera){
@@ -270,13 +269,24 @@ static double aim(struct tri_canvas *canvas, struct tri_rect bounds)
     return viewport.width / canvas->camera.shown.width;
 }
 
+static void survey_and_place(struct memory *memory, const struct tri_canvas *canvas)
+{
+    uint64_t steps = tri_recording_progress(canvas->shot->recording).steps;
+    bool grown = memory->surveyed != steps + 1 && (memory->whole || !memory->surveyed);
+    if (grown)
+        memory->whole = tri_graph_of_recording(&memory->graph, canvas->shot->recording);
+    memory->surveyed = steps + 1;
+    struct tri_xy room = {ceil(canvas->body.width / ROOM_GRAIN),
+                          ceil(canvas->body.height / ROOM_GRAIN)};
+    if (memory->whole && (grown || room.x != memory->room.x || room.y != memory->room.y))
+        tri_graph_place_all(&memory->graph, room.x * ROOM_GRAIN, room.y * ROOM_GRAIN);
+    memory->room = room;
+}
+
 static void draw(struct tri_canvas *canvas)
 {
     struct memory *memory = canvas->memory;
-    uint64_t steps = tri_recording_progress(canvas->shot->recording).steps;
-    if (memory->surveyed != steps + 1 && (memory->whole || !memory->surveyed))
-        memory->whole = tri_graph_of_recording(&memory->graph, canvas->shot->recording);
-    memory->surveyed = steps + 1;
+    survey_and_place(memory, canvas);
     if (!memory->whole)
         build_neighbourhood(memory, canvas);
     if (canvas->shot->interactive)

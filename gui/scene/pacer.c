@@ -50,8 +50,6 @@ static char *goal_numbers(const struct tri_pacer_commit *commit, bool counts_roo
 
 static char *trigger_numbers(const struct tri_pacer_commit *commit, const char *sum, double plain)
 {
-    if (commit->trigger == TRI_NO_BOUND)
-        return g_strdup(_("none: only a forced cycle can start"));
     if (agrees(plain, commit->trigger))
         return g_strdup_printf("%s = %s", sum, BYTES(commit->trigger));
     if (plain < (double)commit->trigger)
@@ -114,6 +112,11 @@ static size_t list_formulas(const struct tri_state *state, struct formula *formu
         (struct formula){_("goal"), "heap-goal",
                          runway ? _("marked + (marked + roots) × GOGC") : _("marked × (1 + GOGC)"),
                          goal_numbers(commit, runway)};
+    if (commit->goal == TRI_NO_BOUND) {
+        formulas[count++] = (struct formula){_("trigger"), "trigger", _("goal − runway"),
+                                             g_strdup(_("none: only a forced cycle can start"))};
+        return count;
+    }
     if (pacing == TRI_PACING_NONE) {
         formulas[count++] = (struct formula){_("trigger"), "trigger",
                                              _("the goal, as the program waits for marking"),
@@ -128,14 +131,17 @@ static size_t list_formulas(const struct tri_state *state, struct formula *formu
     return count;
 }
 
-static void draw_formulas(struct tri_canvas *canvas, struct tri_rect area)
+static void draw_formulas(struct tri_canvas *canvas, struct tri_rect area, unsigned columns)
 {
     const struct tri_theme *theme = canvas->theme;
     struct formula formulas[MOST_FORMULAS];
     size_t count = list_formulas(canvas->state, formulas);
-    double height = MIN(area.height / MOST_FORMULAS, 64), size = height > 44 ? 14 : 12;
+    unsigned rows = MOST_FORMULAS / columns;
+    double height = MIN(area.height / rows, 64), size = height > 44 ? 14 : 12;
+    area.height = height * rows;
     for (size_t i = 0; i < count; i++) {
-        struct tri_rect row = tri_cut_top(&area, height);
+        struct tri_rect row = tri_grid_cell(area, columns, rows, 0, i);
+        tri_cut_right(&row, i % columns + 1 < columns ? 16 : 0);
         tri_explain(canvas, row, formulas[i].term);
         tri_fill(canvas, tri_cut_top(&row, 1), theme->border);
         row = tri_around(tri_center(row), row.width, MIN(row.height - 2, 44));
@@ -157,24 +163,39 @@ static void draw_scale_label(struct tri_canvas *canvas, struct tri_rect band, tr
     tri_text(canvas, label, TRI_PEN(10.5, color, TRI_CENTER), text);
 }
 
+/* A stripe over each cycle's marking, unless they would run together. */
+static void paint_marking(const struct tri_chart *chart, struct tri_rect band)
+{
+    struct tri_recording *recording = chart->canvas->shot->recording;
+    const struct tri_theme *theme = chart->canvas->theme;
+    struct tri_cycle_range shown = tri_chart_cycles(chart, 14);
+    struct tri_cycle_summary cycle;
+    for (size_t i = shown.first; i < shown.end && tri_timeline_cycle(recording, i, &cycle); i++)
+        tri_fill(chart->canvas, tri_chart_stretch(chart, band, cycle.begin, cycle.sweep_begin),
+                 tri_blend(theme->panel, theme->faint, 0.25));
+}
+
 static void paint(const struct tri_chart *chart)
 {
     struct tri_canvas *canvas = chart->canvas;
     const struct tri_theme *theme = canvas->theme;
     struct tri_heap_curve curve = tri_heap_curve_read(chart);
-    struct tri_rect band = chart->plot;
+    struct tri_rect band = chart->plot, top = tri_cut_top(&band, 15);
+    paint_marking(chart, band);
     if (curve.most_debt && band.height > 70) {
         struct tri_rect debt = tri_cut_bottom(&band, MAX(band.height / 5, 24));
         tri_cut_top(&debt, 6);
         tri_heap_curve_draw(chart, &curve, debt, TRI_DEBT);
         draw_scale_label(canvas, debt, theme->barrier, BYTES(curve.most_debt));
     }
-    struct tri_rect top = tri_cut_top(&band, 15);
     tri_fill(canvas, (struct tri_rect){band.x, band.y, band.width, 1}, theme->border);
-    tri_fill(canvas, (struct tri_rect){band.x, tri_bottom(band) - 1, band.width, 1}, theme->faint);
     draw_scale_label(canvas, top, theme->muted, BYTES(curve.top));
-    for (enum tri_series series = TRI_LIVE; series <= TRI_LIMIT; series++)
+    for (enum tri_series series = TRI_HEAP; series <= TRI_LIMIT; series++)
         tri_heap_curve_draw(chart, &curve, band, series);
+    tri_fill(canvas, (struct tri_rect){band.x, tri_bottom(band) - 1, band.width, 1}, theme->faint);
+    if (tri_chart_cycles(chart, 14).end)
+        tri_text(canvas, top, TRI_PEN(10.5, theme->muted, TRI_RIGHT | TRI_IF_CLEAR),
+                 _("shaded: while marking"));
     g_free(curve.columns);
 }
 
@@ -186,14 +207,18 @@ static void draw_legend(struct tri_canvas *canvas, struct tri_rect area)
         const char *label, *term;
         uint64_t value;
     } entries[] = {
-        [TRI_LIVE] = {_("live heap"), "heap-live", pacer->heap_live},
+        [TRI_HEAP] = {_("heap"), "heap-live", pacer->heap_live},
+        [TRI_MARKED] = {_("live"), "heap-marked", pacer->commit.heap_marked},
         [TRI_GOAL] = {_("goal"), "heap-goal", pacer->commit.goal},
         [TRI_TRIGGER] = {_("trigger"), "trigger", pacer->commit.trigger},
         [TRI_LIMIT] = {_("limit"), "memory-limit", state->setup.memory_limit},
         [TRI_DEBT] = {_("assist debt"), "assist-debt", pacer->debt},
     };
-    for (enum tri_series series = TRI_LIVE; series <= TRI_DEBT; series++) {
-        struct tri_rect cell = tri_grid_cell(area, G_N_ELEMENTS(entries), 1, 2, series);
+    /* Go's own files tell no more than the goal. */
+    enum tri_series last = state->setup.imported ? TRI_GOAL : TRI_DEBT;
+    double width = MIN((area.width - 18) / (last + 1), 120);
+    for (enum tri_series series = TRI_HEAP; series <= last; series++) {
+        struct tri_rect cell = tri_cut_left(&area, series == last ? area.width : width);
         struct tri_rect key = tri_cut_top(&cell, 15);
         tri_legend_entry(canvas, &key, tri_series_color(canvas->theme, series),
                          entries[series].label, entries[series].term);
@@ -211,16 +236,18 @@ static void draw(struct tri_canvas *canvas)
         tri_remark(canvas, "assist", _("parked assists: %s"),
                    tri_label_count(canvas->state->pacer.parked).text);
     struct tri_rect formulas = {0};
-    if (body.width > 1.5 * FORMULAS_WIDTH && body.width > body.height * 2) {
+    unsigned columns = 1;
+    if (body.width > 1.5 * FORMULAS_WIDTH && body.width > body.height * 2.6) {
         formulas = tri_cut_right(&body, MIN(FORMULAS_WIDTH, body.width * 0.52));
         tri_cut_right(&body, 18);
     } else if (body.height > 220) {
-        formulas = tri_cut_bottom(&body, MOST_FORMULAS * CLAMP(body.height / 10, 31, 46));
+        columns = body.width > 1.8 * FORMULAS_WIDTH ? 2 : 1;
+        formulas = tri_cut_bottom(&body, CLAMP(body.height / 9, 31, 48) * MOST_FORMULAS / columns);
     }
     const struct tri_pacer_commit *commit = &canvas->state->pacer.commit;
     bool committed = commit->goal != TRI_NO_BOUND || commit->gogc < 0;
     if (committed && formulas.height > 0)
-        draw_formulas(canvas, formulas);
+        draw_formulas(canvas, formulas, columns);
     draw_legend(canvas, tri_cut_top(&body, 34));
     struct tri_rect ruler = tri_cut_bottom(&body, 19);
     struct tri_chart chart = tri_chart_of_recording(canvas, body);

@@ -102,7 +102,7 @@ static void draw_span_chip(struct tri_canvas *canvas, struct tri_rect cell, uint
     g_autofree char *number = g_strdup_printf("%" G_GUINT64_FORMAT, span);
     g_autofree char *label = g_strdup_printf(_("span %lu"), span);
     bool fits =
-        tri_text_width(canvas, TRI_PEN(TRI_LEAST_TEXT, 0, TRI_BOLD), label) < cell.width - 5;
+        tri_text_width(canvas, TRI_PEN(TRI_LEAST_TEXT, 0, TRI_BOLD), label) < cell.width - 8;
     tri_tile(canvas, cell, TRI_COLOR_GRAY, fits ? label : number);
     struct tri_thing selection = canvas->shot->selection;
     if (selection.kind == TRI_THING_OBJECT && tri_object_span(selection.id) == span)
@@ -226,6 +226,10 @@ static void draw_barrier_buffer(struct board *board, struct tri_rect shelf, int 
     const struct tri_list *entries = tri_state_p(canvas->state, p)->barrier;
     const struct tri_list *flushed = tri_state_p(canvas->step->before, p)->barrier;
     unsigned cells = cells_in(board, shelf);
+    if (!canvas->state->setup.buffered_barrier && cells > 2) { /* it holds one store's pointers */
+        shelf.width = (shelf.width + CELL_GAP) * 2 / cells - CELL_GAP;
+        cells = 2;
+    }
     tri_explain(canvas, shelf, "barrier-buffer");
     draw_list(board, shelf, cells, (struct spot){BARRIER, p}, OBJECT, entries);
     if (tri_list_length(entries) || !same_spot(board->journey.from, (struct spot){BARRIER, p}))
@@ -246,7 +250,8 @@ static void draw_shelves(struct board *board, const struct tri_p_places *places,
 {
     const struct tri_state *state = board->canvas->state;
     const struct tri_p_state *owner = tri_state_p(state, p);
-    draw_barrier_buffer(board, places->shelf[TRI_SHELF_BARRIER], p);
+    if (state->setup.deletion_barrier || state->setup.insertion_barrier)
+        draw_barrier_buffer(board, places->shelf[TRI_SHELF_BARRIER], p);
     draw_pair(board, places->shelf[TRI_SHELF_WORKBUFS], (struct spot){PRIMARY, p},
               tri_state_workbuf(state, owner->primary), tri_state_workbuf(state, owner->secondary));
     if (state->setup.green_tea)
@@ -262,13 +267,22 @@ static void draw_hand(struct board *board, struct tri_rect cell, int p)
     draw_cell(board, cell, (struct spot){HAND, p}, span ? SPAN : OBJECT, *entry ? entry : NULL);
 }
 
+static const char *caption_of(const struct tri_setup *setup, enum tri_shelf shelf)
+{
+    if (shelf == TRI_SHELF_BARRIER && !setup->deletion_barrier && !setup->insertion_barrier)
+        return _("no barrier");
+    if (shelf == TRI_SHELF_BARRIER && !setup->buffered_barrier)
+        return _("write barrier");
+    return _(shelves[shelf].label);
+}
+
 static void draw_captions(struct board *board, const struct tri_rect *captions,
                           struct tri_rect hand, unsigned style)
 {
     struct tri_canvas *canvas = board->canvas;
     for (int shelf = 0; shelf < board->layout.shelves && shelf < TRI_SHELVES; shelf++) {
         tri_text(canvas, captions[shelf], TRI_PEN(11.5, canvas->theme->muted, style),
-                 _(shelves[shelf].label));
+                 caption_of(&canvas->state->setup, shelf));
         tri_explain(canvas, captions[shelf], shelves[shelf].term);
     }
     tri_text(canvas, hand, TRI_PEN(11.5, canvas->theme->muted, TRI_CENTER), _("scanning"));
@@ -288,7 +302,9 @@ static void draw_status(struct tri_canvas *canvas, const struct tri_p_places *pl
         pen.color = canvas->theme->muted;
     struct tri_rect status = tri_inset(places->status, 2, 0);
     if (activity != TRI_DOING_PROGRAM) {
-        tri_text(canvas, status, pen, tri_activity_name(activity));
+        bool marks = activity == TRI_DOING_PAUSE && owner->working;
+        tri_text(canvas, status, pen,
+                 marks ? _("marks in the pause") : tri_activity_name(activity));
         return;
     }
     status.width =

@@ -216,7 +216,13 @@ void tri_scene_pan(struct tri_scene *scene, enum tri_view view, double dx, doubl
 
 void tri_scene_reset_camera(struct tri_scene *scene, enum tri_view view)
 {
-    scene->canvases[view].camera.moved = false;
+    scene->canvases[view].camera.moved = scene->canvases[view].framing.wanted = false;
+}
+
+void tri_scene_frame_steps(struct tri_scene *scene, uint64_t from, uint64_t to)
+{
+    struct tri_framing framing = {true, MIN(from, to), MAX(from, to)};
+    scene->canvases[TRI_VIEW_TIMELINE].framing = scene->canvases[TRI_VIEW_PACER].framing = framing;
 }
 
 void tri_scene_copy_cameras(struct tri_scene *to, const struct tri_scene *from)

@@ -47,6 +47,7 @@ struct tri_shot {
     struct tri_thing selection;
     const uint64_t *bookmarks; /* steps */
     size_t bookmark_count;
+    uint64_t stretch_from, stretch_to; /* steps to shade in the charts; none if equal */
     bool interactive; /* adds hints such as "scroll to zoom" */
 };
 
@@ -136,6 +137,9 @@ void tri_scene_zoom(struct tri_scene *scene, enum tri_view view, struct tri_xy a
 /* The picture moves by this much, as when dragged. */
 void tri_scene_pan(struct tri_scene *scene, enum tri_view view, double dx, double dy);
 void tri_scene_reset_camera(struct tri_scene *scene, enum tri_view view);
+
+/* At their next drawing the timeline and the pacer's chart show these steps, with a margin. */
+void tri_scene_frame_steps(struct tri_scene *scene, uint64_t from, uint64_t to);
 
 /* So that an export shows what the window does. */
 void tri_scene_copy_cameras(struct tri_scene *to, const struct tri_scene *from);

@@ -1,7 +1,7 @@
 /* gui/scene/source.c: a scenario's text, with the line that each G runs next. */
 #include "gui/scene/view.h"
 
-enum { LINE_HEIGHT = 17, MOST_GS = 64 };
+enum { LINE_HEIGHT = 17, MOST_GS = 64, MOST_PREAMBLE = 40 };
 
 struct marker {
     uint64_t g;
@@ -26,11 +26,20 @@ static size_t find_markers(const struct tri_canvas *canvas, struct marker *marke
     return count;
 }
 
+/* The title and the summary come first, and are shown elsewhere. */
+static double first_line_of_code(const struct tri_state *state)
+{
+    for (uint64_t line = 1; line <= MIN(state->source_lines, MOST_PREAMBLE); line++)
+        if (strchr(tri_state_name(state, TRI_NAMED_SOURCE, line) ?: "", '{'))
+            return (double)line;
+    return 1;
+}
+
 /* Scrolls as little as it takes to show each G's line, the step's G above all. */
 static double first_line_shown(const struct tri_canvas *canvas, const struct marker *markers,
                                size_t count, double rows)
 {
-    double top = MAX(canvas->camera.shown.y, 1);
+    double top = first_line_of_code(canvas->state);
     for (int pass = 0; pass < 2; pass++)
         for (size_t i = 0; i < count; i++)
             if (pass == 0 || markers[i].g == tri_step_g(canvas->step))
@@ -67,11 +76,11 @@ static void draw_line(struct tri_canvas *canvas, struct tri_rect row, const char
     const struct tri_theme *theme = canvas->theme;
     size_t code_length = strcspn(line, "#");
     g_autofree char *code = g_strchomp(g_strndup(line, code_length));
-    struct tri_pen pen = {12, theme->text, TRI_MONO | TRI_ELIDE};
+    struct tri_pen pen = {12, theme->text, TRI_MONO | TRI_ELIDE | TRI_RIGID};
     double used = tri_text(canvas, row, pen, code);
     tri_cut_left(&row, used ? used + 10 : (double)code_length * 7);
     if (row.width > 40)
-        tri_text(canvas, row, TRI_PEN(11, theme->muted, TRI_ELIDE), line + code_length);
+        tri_text(canvas, row, TRI_PEN(11, theme->muted, TRI_ELIDE | TRI_RIGID), line + code_length);
 }
 
 static bool has_marker(const struct marker *markers, size_t count, double line)

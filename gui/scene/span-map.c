@@ -6,7 +6,7 @@ enum {
     CARD_HEIGHT = 50,
     HEADER_HEIGHT = 18,
     LABELS_WIDTH = 40,
-    TALLEST_LISTED = 140,
+    TALLEST_LISTED = 165,
     WIDEST_CELL = 3000, /* at the closest zoom */
     LEAST_TILE = 15,
 

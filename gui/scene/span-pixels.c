@@ -25,7 +25,7 @@ tri_rgb tri_map_shade(const struct tri_theme *theme, int shade)
 {
     switch (shade) {
     case TRI_COLOR_FREE:
-        return tri_blend(theme->panel, theme->program, theme->dark ? 0.3 : 0.2);
+        return tri_blend(theme->panel, theme->program, theme->dark ? 0.22 : 0.16);
     case TRI_COLOR_WHITE:
         return theme->white;
     case TRI_COLOR_PENDING:
@@ -37,9 +37,9 @@ tri_rgb tri_map_shade(const struct tri_theme *theme, int shade)
     case TRI_SHADE_DEAD:
         return tri_blend(theme->white, theme->sweep, theme->dark ? 0.9 : 0.55);
     case TRI_SHADE_FREE_PAGE:
-        return tri_blend(theme->panel, theme->program, 0.6);
+        return tri_blend(theme->panel, theme->program, 0.36);
     default:
-        return tri_blend(theme->panel, theme->accent, 0.45);
+        return tri_blend(theme->panel, theme->accent, 0.36);
     }
 }
 
@@ -148,7 +148,8 @@ static void paint_slots(const struct painter *painter, struct box box,
             slot.right = box.left + (column + 1) * width / columns - (gap && column == columns - 1);
             enum tri_color color = tri_span_color(cell->span, cell->first + n);
             if (n >= cell->count)
-                fill(painter, slot, painter->canvas->theme->border);
+                fill(painter, (struct box){slot.left, slot.top, box.right, box.bottom},
+                     painter->canvas->theme->page);
             else if (color == TRI_COLOR_GRAY && side >= LEAST_HATCHED)
                 hatch(painter, slot);
             else

@@ -2,7 +2,13 @@
 #include "gui/scene/chart.h"
 #include "gui/scene/view.h"
 
-enum { LABELS_WIDTH = 40, RULER_HEIGHT = 17, TALLEST_LANE = 30, MOST_BARS = 24000 };
+enum {
+    LABELS_WIDTH = 40,
+    RULER_HEIGHT = 17,
+    TALLEST_LANE = 30,
+    NARROWEST_BAR = 4,
+    MOST_BARS = 8000
+};
 
 static int lane_count(const struct tri_canvas *canvas)
 {
@@ -31,22 +37,33 @@ static struct tri_rect heap_band(const struct tri_chart *chart)
     return tri_inset(band, 0, 3);
 }
 
-static struct tri_rect stretch(const struct tri_chart *chart, struct tri_rect lane,
-                               struct tri_moment begin, struct tri_moment end)
+/* Where many stretches share a few pixels, each activity gets its part of the lane's height. */
+static void draw_shares(struct tri_canvas *canvas, struct tri_rect rect, const struct tri_bar *bar)
 {
-    lane.x = tri_chart_x(chart, tri_moment_on(begin, chart->range.axis));
-    lane.width = tri_chart_x(chart, tri_moment_on(end, chart->range.axis)) - lane.x;
-    return lane;
+    static const enum tri_activity from_bottom[] = {
+        TRI_DOING_PAUSE,     TRI_DOING_ASSIST,     TRI_DOING_MARK_DONE,
+        TRI_DOING_DEDICATED, TRI_DOING_FRACTIONAL, TRI_DOING_IDLE_MARK,
+        TRI_DOING_SWEEP,     TRI_DOING_RUNTIME,    TRI_DOING_PROGRAM,
+    };
+    double unit = rect.height / TRI_BAR_PARTS;
+    for (size_t i = 0; i < G_N_ELEMENTS(from_bottom); i++)
+        if (bar->parts[from_bottom[i]])
+            tri_fill(canvas, tri_cut_bottom(&rect, unit * bar->parts[from_bottom[i]]),
+                     tri_activity_color(canvas->theme, from_bottom[i]));
 }
 
 static void draw_bar(const struct tri_chart *chart, struct tri_rect lane, const struct tri_bar *bar)
 {
     struct tri_canvas *canvas = chart->canvas;
-    struct tri_rect rect = stretch(chart, lane, bar->begin, bar->end);
+    struct tri_rect rect = tri_chart_stretch(chart, lane, bar->begin, bar->end);
     tri_rgb color = tri_activity_color(canvas->theme, bar->activity);
     if (bar->g && tri_is_selected(canvas, TRI_THING(G, bar->g)))
         color = canvas->theme->selection;
-    if (rect.width < 8 || rect.height < 8 || bar->mixed) {
+    if (bar->mixed && rect.height >= 8) {
+        draw_shares(canvas, rect, bar);
+        return;
+    }
+    if (rect.width < 8 || rect.height < 8) {
         tri_fill(canvas, rect, color);
         return;
     }
@@ -65,7 +82,8 @@ static void paint_lanes(const struct tri_chart *chart)
 {
     int lanes = lane_count(chart->canvas);
     struct tri_range range = chart->range;
-    range.columns = MIN(range.columns, MOST_BARS / (unsigned)lanes);
+    range.columns =
+        CLAMP((unsigned)(chart->plot.width / NARROWEST_BAR), 1, MOST_BARS / (unsigned)lanes);
     tri_fill(chart->canvas, lanes_of(chart), chart->canvas->theme->well);
     for (int p = 0; p < lanes; p++) {
         g_autoptr(GArray) bars = tri_timeline_lane(chart->canvas->shot->recording, p, range);
@@ -83,7 +101,8 @@ static void paint_pauses(const struct tri_chart *chart, struct tri_rect band)
     band.height = 3;
     for (guint i = 0; i < pauses->len; i++) {
         const struct tri_bar *pause = &g_array_index(pauses, struct tri_bar, i);
-        tri_fill(chart->canvas, stretch(chart, band, pause->begin, pause->end), theme->pause);
+        tri_fill(chart->canvas, tri_chart_stretch(chart, band, pause->begin, pause->end),
+                 theme->pause);
     }
 }
 
@@ -92,15 +111,11 @@ static void paint_cycles(const struct tri_chart *chart, struct tri_rect band)
 {
     struct tri_canvas *canvas = chart->canvas;
     struct tri_recording *recording = canvas->shot->recording;
-    size_t first = tri_timeline_cycles_begun(recording, chart->range.axis, chart->range.from);
-    size_t end = tri_timeline_cycles_begun(recording, chart->range.axis, chart->range.to);
-    if ((double)(end - first) > chart->plot.width / 50)
-        return;
+    struct tri_cycle_range shown = tri_chart_cycles(chart, 50);
     struct tri_cycle_summary cycle;
-    for (size_t i = first ? first - 1 : 0; i < end && tri_timeline_cycle(recording, i, &cycle);
-         i++) {
-        struct tri_rect rect =
-            tri_intersection(stretch(chart, band, cycle.begin, cycle.sweep_end), chart->plot);
+    for (size_t i = shown.first; i < shown.end && tri_timeline_cycle(recording, i, &cycle); i++) {
+        struct tri_rect rect = tri_intersection(
+            tri_chart_stretch(chart, band, cycle.begin, cycle.sweep_end), chart->plot);
         tri_textf(canvas, tri_inset(tri_cut_bottom(&rect, 16), 3, 0),
                   TRI_PEN(10.5, canvas->theme->muted, TRI_IF_CLEAR), _("cycle %s"),
                   tri_label_count(cycle.number).text);
@@ -111,7 +126,7 @@ static void paint(const struct tri_chart *chart)
 {
     struct tri_rect band = heap_band(chart);
     struct tri_heap_curve curve = tri_heap_curve_read(chart);
-    tri_heap_curve_draw(chart, &curve, band, TRI_LIVE);
+    tri_heap_curve_draw(chart, &curve, band, TRI_HEAP);
     tri_heap_curve_draw(chart, &curve, band, TRI_GOAL);
     g_free(curve.columns);
     paint_cycles(chart, band);

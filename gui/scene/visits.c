@@ -5,7 +5,7 @@
 #include "gui/scene/chart.h"
 #include "gui/scene/view.h"
 
-enum { SAMPLES = 6000, FEW_STEPS = 400, TILE = 20 };
+enum { SAMPLES = 6000, FEW_STEPS = 400, TILE = 26 };
 
 struct scatter {
     const struct tri_chart *chart;
@@ -42,11 +42,12 @@ static struct scatter begin_scatter(const struct tri_chart *chart)
         scatter.slots = MAX(scatter.slots, tri_object_slot(object) + 1);
     }
     struct tri_rect top = tri_cut_top(&scatter.band, 15),
-                    bottom = tri_cut_bottom(&scatter.band, 15);
+                    bottom = tri_cut_bottom(&scatter.band, 17);
     tri_fill(canvas, scatter.band, canvas->theme->well);
     if (scatter.visits->len) {
         struct tri_pen pen = {10.5, canvas->theme->muted, 0};
         tri_textf(canvas, top, pen, _("high addresses: span %lu"), scatter.high);
+        bottom.y -= 1;
         tri_textf(canvas, bottom, pen, _("low addresses: span %lu"), scatter.low);
     }
     return scatter;
@@ -73,11 +74,14 @@ static void paint_dots(const struct tri_chart *chart)
 }
 
 /* So few that each can be its object's tile, with an arrow to the next. */
-static void draw_tiles(const struct tri_chart *chart)
+static void draw_tiles(const struct tri_chart *chart, struct tri_rect ruler)
 {
     struct tri_canvas *canvas = chart->canvas;
     tri_viewport_begin(canvas, chart->plot);
     struct scatter scatter = begin_scatter(chart);
+    tri_viewport_end(canvas);
+    tri_chart_now(chart, ruler); /* under the tiles */
+    tri_viewport_begin(canvas, chart->plot);
     scatter.band = tri_inset(scatter.band, 0, TILE / 2.0);
     struct tri_rect last = {0};
     for (guint i = 1; i < scatter.visits->len; i++) {
@@ -110,25 +114,26 @@ static void draw_figure(struct tri_canvas *canvas, struct tri_rect cell, const c
     tri_text(canvas, cell, TRI_PEN(11.5, canvas->theme->muted, 0), caption);
 }
 
+static void draw_mean(struct tri_canvas *canvas, struct tri_rect cell, uint64_t sum, uint64_t count,
+                      const char *caption, const char *term)
+{
+    char mean[32] = "–";
+    if (count)
+        g_snprintf(mean, sizeof mean, "%.1f", (double)sum / (double)count);
+    draw_figure(canvas, cell, mean, caption, term);
+}
+
 static void draw_figures(struct tri_canvas *canvas, struct tri_rect row)
 {
     const struct tri_state *state = canvas->state;
     row.width = MIN(row.width, 560);
     draw_figure(canvas, tri_grid_cell(row, 3, 1, 6, 0), tri_label_count(state->marked_objects).text,
                 _("objects marked"), "mark-bit");
-    if (!state->setup.green_tea) {
-        draw_figure(canvas, tri_grid_cell(row, 3, 1, 6, 1), "1", _("object at a time"),
-                    "object-marker");
-        return;
-    }
-    char mean[32] = "–";
-    if (state->span_scans)
-        g_snprintf(mean, sizeof mean, "%.1f",
-                   (double)state->span_scan_objects / (double)state->span_scans);
-    draw_figure(canvas, tri_grid_cell(row, 3, 1, 6, 1), mean, _("objects per span scan"),
-                "green-tea");
-    draw_figure(canvas, tri_grid_cell(row, 3, 1, 6, 2), tri_label_count(state->span_scans).text,
-                _("span scans"), "span-queue");
+    draw_mean(canvas, tri_grid_cell(row, 3, 1, 6, 1), state->blackened, state->span_stays,
+              _("in a row from one span"), "locality");
+    if (state->setup.green_tea)
+        draw_mean(canvas, tri_grid_cell(row, 3, 1, 6, 2), state->span_scan_objects,
+                  state->span_scans, _("objects per span scan"), "green-tea");
 }
 
 static void draw(struct tri_canvas *canvas)
@@ -146,14 +151,16 @@ static void draw(struct tri_canvas *canvas)
 
     struct tri_rect body = canvas->body;
     draw_figures(canvas, tri_cut_top(&body, 44));
+    tri_cut_top(&body, 4);
     struct tri_rect ruler = tri_cut_bottom(&body, 16);
     struct tri_chart chart =
         tri_chart_over(canvas, body, TRI_AXIS_STEPS, cycle.begin.step, cycle.sweep_begin.step + 1);
-    if (chart.range.to - chart.range.from <= FEW_STEPS && canvas->state->source_lines)
-        draw_tiles(&chart);
-    else
+    if (chart.range.to - chart.range.from <= FEW_STEPS && canvas->state->source_lines) {
+        draw_tiles(&chart, ruler);
+    } else {
         tri_chart_backdrop(&chart, paint_dots);
-    tri_chart_now(&chart, ruler);
+        tri_chart_now(&chart, ruler);
+    }
     tri_chart_ruler(&chart, ruler);
 }
 

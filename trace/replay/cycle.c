@@ -15,8 +15,7 @@ static void begin_cycle(struct tri_state *state, const uint64_t *field)
     state->sweeping = false;
     state->root_jobs = state->root_jobs_begun = state->root_jobs_done = 0;
     state->marked_objects = state->marked_bytes = state->freed_objects = state->freed_bytes = 0;
-    state->span_scans = state->span_scan_objects = 0;
-    memset(state->span_scan_sizes, 0, sizeof state->span_scan_sizes);
+    state->span_scans = state->span_scan_objects = state->blackened = state->span_stays = 0;
     tri_table_clear(&state->globals_scanned);
 
     struct tri_pacer_state *pacer = &state->pacer;
@@ -28,7 +27,7 @@ static void begin_cycle(struct tri_state *state, const uint64_t *field)
     for (int i = TRI_NO_P; i < state->procs; i++) {
         struct tri_p_state *p = tri_edit_p(state, i);
         p->visited = p->visit_flushed = false;
-        p->published = 0;
+        p->published = p->last_span = 0;
     }
 }
 

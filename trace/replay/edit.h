@@ -50,9 +50,6 @@ void tri_set_scan_bits(struct tri_state *state, uint64_t object, uint64_t bits);
 void tri_forget_objects(struct tri_state *state, const struct tri_span_state *span, unsigned slot,
                         unsigned count);
 
-/* Some gray object in a P's queues, or for TRI_NO_P in the global ones; 0 if none is found. */
-uint64_t tri_queued_object(const struct tri_state *state, int index);
-
 void tri_end_marking(struct tri_state *state);
 void tri_derive_setup(struct tri_state *state); /* from the settings so far */
 

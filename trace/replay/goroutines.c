@@ -75,6 +75,7 @@ static void set_marking(struct tri_state *state, struct tri_p_state *p, bool *fl
     state->workers += (uint32_t)(on - *flag);
     *flag = on;
     p->source = TRI_FROM_NOWHERE;
+    p->span = 0;
     if (g || (state->setup.detail == TRI_LEVEL_PHASES && !state->setup.imported))
         p->g = (uint32_t)g;
     if (on && !state->stopped)

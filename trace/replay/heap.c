@@ -177,6 +177,7 @@ void tri_apply_heap(struct tri_state *state, const struct tri_event *event)
 static void begin_root(struct tri_state *state, struct tri_p_state *p, const uint64_t *field)
 {
     p->source = TRI_FROM_ROOT;
+    p->span = 0;
     p->root.job = field[0];
     p->root.kind = field[1];
     p->root.first = field[2];
@@ -211,9 +212,14 @@ static void blacken(struct tri_state *state, const struct tri_event *event)
         (batch.span->oblets_left == 0 || --batch.span->oblets_left == 0))
         put_bits(&batch, TRI_BITS_DONE, true);
 
-    uint64_t offset = tri_state_p(state, event->p)->object - event->field[0];
+    if (!event->field[1])
+        return;
+    struct tri_p_state *p = tri_edit_p(state, event->p);
+    state->blackened += tri_count_bits(event->field[1]);
+    state->span_stays += p->last_span != tri_object_span(event->field[0]);
+    p->last_span = tri_object_span(event->field[0]);
+    uint64_t offset = p->object - event->field[0];
     if (offset < 64 && event->field[1] >> offset & 1) {
-        struct tri_p_state *p = tri_edit_p(state, event->p);
         p->object = p->oblet = 0;
         p->source = p->span ? TRI_FROM_SPAN : TRI_FROM_NOWHERE;
     }

@@ -169,8 +169,6 @@ void tri_apply_span_queue(struct tri_state *state, const struct tri_event *event
     case TRI_EV_SPAN_SCAN:
         state->span_scans++;
         state->span_scan_objects += field[2];
-        if (field[2])
-            state->span_scan_sizes[MIN(g_bit_storage(field[2]) - 1, TRI_SLOT_BITS)]++;
         break;
     case TRI_EV_SCAN_BITS:
         tri_set_scan_bits(state, field[0], field[1]);

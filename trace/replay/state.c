@@ -118,7 +118,7 @@ enum tri_activity tri_state_activity(const struct tri_state *state, int index)
         return by_mode[p->mode];
     if (p->sweeping || (p->g && p->g_kind == TRI_G_SWEEPER))
         return TRI_DOING_SWEEP;
-    if (!p->g)
+    if (!p->g || p->g_kind == TRI_G_WORKER)
         return TRI_DOING_NOTHING;
     return p->g_kind == TRI_G_PROGRAM || p->g_kind == TRI_G_THREAD ? TRI_DOING_PROGRAM
                                                                    : TRI_DOING_RUNTIME;

@@ -91,7 +91,7 @@ enum tri_activity {
     TRI_DOING_MARK_DONE,
     TRI_DOING_PAUSE,
     TRI_DOING_SWEEP,
-    TRI_DOING_RUNTIME, /* finalizers, cleanups, the scavenger, a worker between stretches */
+    TRI_DOING_RUNTIME, /* finalizers, cleanups, the scavenger */
 };
 enum { TRI_ACTIVITIES = TRI_DOING_RUNTIME + 1 };
 
@@ -132,6 +132,7 @@ struct tri_p_state {
     enum tri_source source;
     struct tri_root_job root;
     uint64_t object, oblet, span;
+    uint64_t last_span; /* of the last object that it blackened */
     int flushes;
     enum tri_direct_shade direct;
     uint64_t swept_span; /* claimed and not yet swept */
@@ -273,11 +274,10 @@ struct tri_state {
     uint64_t objects, object_bytes;
     uint64_t marked_objects, marked_bytes;  /* mark bits set in this cycle */
     uint64_t freed_objects, freed_bytes;    /* by this cycle's sweep */
+    uint64_t blackened, span_stays;         /* a stay lasts until the P scans in another span */
     uint64_t span_scans, span_scan_objects; /* by Green Tea in this cycle */
-    uint64_t span_scan_sizes[TRI_SLOT_BITS +
-                             1]; /* [i]: those that found 2^i objects, up to twice that */
-    uint64_t stack_version;      /* counts changes to what any G holds */
-    uint64_t bulk_work;          /* entries and bitmap words handled by events that carry a count */
+    uint64_t stack_version;                 /* counts changes to what any G holds */
+    uint64_t bulk_work; /* entries and bitmap words handled by events that carry a count */
     uint64_t g_count, global_count, source_lines;
     uint64_t faults, fault_object; /* checkmark's finds and uses after free; the latest victim */
 };
@@ -318,6 +318,9 @@ bool tri_state_barrier_on(const struct tri_state *state);
 /* Never NULL. TRI_NO_P has a record too, for what happens on no P. */
 const struct tri_p_state *tri_state_p(const struct tri_state *state, int p);
 enum tri_activity tri_state_activity(const struct tri_state *state, int index);
+
+/* Some gray object in a P's queues, or for TRI_NO_P in the global ones; 0 if none is found. */
+uint64_t tri_queued_object(const struct tri_state *state, int index);
 
 /* A workbuf's entries, the top last. */
 const struct tri_list *tri_state_workbuf(const struct tri_state *state, uint64_t id);

@@ -10,7 +10,6 @@ enum {
     MOST_VISITS = 1 << 18,
     MOST_CYCLES = 1 << 21,
     MOST_PAUSES = 1 << 23,
-    BLEND_PROBES = 9,
 };
 
 #define NEW_SERIES(type) g_array_new(FALSE, FALSE, sizeof(type))
@@ -75,19 +74,21 @@ static void keep_every_other(GArray *series)
 
 /* ---- Lanes ---- */
 
-struct tri_stretch tri_blend_stretches(GArray *lane, size_t first, size_t end, enum tri_axis axis)
+struct tri_stretch tri_blend_stretches(GArray *lane, size_t first, size_t end, enum tri_axis axis,
+                                       uint8_t parts[TRI_ACTIVITIES])
 {
     const struct tri_stretch *stretches = &g_array_index(lane, struct tri_stretch, 0);
     struct tri_stretch blend = stretches[first];
-    if (end - first == 1)
+    if (end - first == 1) {
+        parts[blend.activity] += TRI_BAR_PARTS;
         return blend;
+    }
     uint64_t from = tri_moment_on(blend.begin, axis);
     double length = (double)(tri_moment_on(stretches[end].begin, axis) - from);
-    unsigned votes[TRI_ACTIVITIES] = {0};
-    for (unsigned i = 0; i < BLEND_PROBES; i++) {
-        uint64_t at = from + (uint64_t)(length * (i + 0.5) / BLEND_PROBES);
+    for (unsigned i = 0; i < TRI_BAR_PARTS; i++) {
+        uint64_t at = from + (uint64_t)(length * (i + 0.5) / TRI_BAR_PARTS);
         const struct tri_stretch *hit = &stretches[count_between(lane, first, end, axis, at) - 1];
-        if (++votes[hit->activity] > votes[blend.activity])
+        if (++parts[hit->activity] > parts[blend.activity])
             blend.activity = hit->activity;
     }
     blend.g = 0;
@@ -105,7 +106,8 @@ static void coarsen_lane(GArray *lane, uint64_t grain)
         while (end + 1 < lane->len &&
                stretches[end + 1].begin.time - stretches[first].begin.time < grain)
             end++;
-        stretches[kept++] = tri_blend_stretches(lane, first, end, TRI_AXIS_TIME);
+        stretches[kept++] =
+            tri_blend_stretches(lane, first, end, TRI_AXIS_TIME, (uint8_t[TRI_ACTIVITIES]){0});
     }
     g_array_set_size(lane, (guint)kept);
 }
@@ -190,8 +192,9 @@ static void sample_heap(struct tri_summary *summary, const struct tri_state *sta
         .at = {state->time, state->step},
         .first = pacer->heap_live,
         .last = pacer->heap_live,
-        .column = {pacer->heap_live, pacer->heap_live, pacer->commit.goal, pacer->commit.trigger,
-                   state->setup.memory_limit, pacer->debt, true},
+        .column = {pacer->heap_live, pacer->heap_live, pacer->commit.heap_marked,
+                   pacer->commit.goal, pacer->commit.trigger, state->setup.memory_limit,
+                   pacer->debt, true},
     };
     uint64_t index = summary->heap_readings++;
     if (index == MOST_HEAP_SAMPLES * summary->heap_stride)

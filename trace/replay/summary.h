@@ -64,7 +64,8 @@ bool tri_summary_add(struct tri_summary *summary, const struct tri_state *state,
 size_t tri_series_count(GArray *series, enum tri_axis axis, uint64_t at);
 
 /* Stretches `first` to `end` - 1 as one, with the activity that takes up most of them. Stretch
- * `end` exists. */
-struct tri_stretch tri_blend_stretches(GArray *lane, size_t first, size_t end, enum tri_axis axis);
+ * `end` exists. Adds each activity's share, out of TRI_BAR_PARTS, to `parts`. */
+struct tri_stretch tri_blend_stretches(GArray *lane, size_t first, size_t end, enum tri_axis axis,
+                                       uint8_t parts[TRI_ACTIVITIES]);
 
 void tri_merge_heap_sample(struct tri_heap_sample *into, const struct tri_heap_sample *later);

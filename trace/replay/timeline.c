@@ -34,9 +34,10 @@ static void add_bar(GArray *bars, struct tri_bar bar)
 {
     struct tri_bar *last = bars->len ? &g_array_index(bars, struct tri_bar, bars->len - 1) : NULL;
     if (last && last->mixed && bar.mixed && last->activity == bar.activity &&
-        last->end.step == bar.begin.step && last->end.time == bar.begin.time)
+        memcmp(last->parts, bar.parts, sizeof bar.parts) == 0 && last->end.step == bar.begin.step &&
+        last->end.time == bar.begin.time)
         last->end = bar.end;
-    else if (bar.activity != TRI_DOING_NOTHING)
+    else if (bar.parts[TRI_DOING_NOTHING] < TRI_BAR_PARTS)
         g_array_append_val(bars, bar);
 }
 
@@ -60,11 +61,14 @@ GArray *tri_timeline_lane(struct tri_recording *recording, int p, struct tri_ran
         end = first + 1;
         if (end < lane->len && tri_moment_on(stretches[end].begin, range.axis) < column_end)
             end = tri_series_count(lane, range.axis, column_end) - 1;
-        struct tri_stretch blend = tri_blend_stretches(lane, first, end, range.axis);
         struct tri_bar bar = {
-            clamp(recording, stretches[first].begin),
-            clamp(recording, end < lane->len ? stretches[end].begin : TRI_NOT_YET), blend.activity,
-            blend.g, blend.mixed};
+            .begin = clamp(recording, stretches[first].begin),
+            .end = clamp(recording, end < lane->len ? stretches[end].begin : TRI_NOT_YET),
+        };
+        struct tri_stretch blend = tri_blend_stretches(lane, first, end, range.axis, bar.parts);
+        bar.activity = blend.activity;
+        bar.g = blend.g;
+        bar.mixed = blend.mixed;
         if (tri_moment_on(bar.end, range.axis) >= range.from)
             add_bar(bars, bar);
     }
@@ -89,8 +93,11 @@ GArray *tri_timeline_pauses(struct tri_recording *recording, struct tri_range ra
             break;
         end = tri_series_count(series, range.axis, add_saturating(from, column_width(range) - 1));
         add_bar(bars, (struct tri_bar){clamp(recording, pauses[first].begin),
-                                       clamp(recording, pauses[end - 1].end), TRI_DOING_PAUSE, 0,
-                                       end > first + 1});
+                                       clamp(recording, pauses[end - 1].end),
+                                       TRI_DOING_PAUSE,
+                                       0,
+                                       end > first + 1,
+                                       {0}});
     }
     return bars;
 }
@@ -122,7 +129,8 @@ static struct tri_heap_column heap_column(const struct tri_summary *summary, enu
     const struct tri_heap_sample *blocks = (void *)summary->heap_blocks->data;
     size_t end = tri_series_count(summary->heap, axis, last);
     if (end == 0)
-        return (struct tri_heap_column){0, 0, TRI_NO_BOUND, TRI_NO_BOUND, TRI_NO_BOUND, 0, false};
+        return (struct tri_heap_column){0, 0,    0, TRI_NO_BOUND, TRI_NO_BOUND, TRI_NO_BOUND,
+                                        0, false};
     size_t i = first ? tri_series_count(summary->heap, axis, first - 1) : 0;
     bool read_at_first = i < end && (i == 0 || tri_moment_on(samples[i].at, axis) == first);
     struct tri_heap_sample all =

@@ -25,11 +25,14 @@ struct tri_range {
     unsigned columns;
 };
 
+enum { TRI_BAR_PARTS = 16 };
+
 struct tri_bar {
     struct tri_moment begin, end; /* may reach outside the range */
     enum tri_activity activity;
     uint32_t g;
-    bool mixed; /* stands for several stretches narrower than a column, and shows the main one */
+    bool mixed; /* stands for several stretches narrower than a column, and names the main one */
+    uint8_t parts[TRI_ACTIVITIES]; /* in a lane: how many of its TRI_BAR_PARTS each takes up */
 };
 
 /* Arrays of struct tri_bar in order, at most two a column. Idle stretches are left out. No pause
@@ -39,6 +42,7 @@ GArray *tri_timeline_pauses(struct tri_recording *recording, struct tri_range ra
 
 struct tri_heap_column {
     uint64_t low, high;            /* of heapLive within the column */
+    uint64_t marked;               /* by the last cycle to end */
     uint64_t goal, trigger, limit; /* TRI_NO_BOUND if none */
     uint64_t debt;                 /* the most assist debt */
     bool known;                    /* false before the first sample and after the end */

@@ -146,6 +146,9 @@ const struct tri_term tri_glossary[] = {
         "gray objects in one visit.")},
     {"object-marker", N_("Object marker"),
      N_("The marker before Green Tea: every gray object is queued and scanned by itself.")},
+    {"locality", N_("Locality"),
+     N_("How many objects a P scans in one span before it turns to another. The more, the fewer "
+        "waits for memory.")},
     {"span-queue", N_("Span queue"),
      N_("A P's spans with gray objects, first in, first out: a private ring, and a chain that "
         "others can steal from.")},

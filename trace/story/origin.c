@@ -149,8 +149,8 @@ struct tri_sentence tri_tell_origin(const struct tri_state *before, int index, u
                             object.text, state->span);
     case TRI_FROM_FLUSH:
         return tri_sentence(origin.overwritten
-                                ? _("%s marks %s, which %s's barrier saw a store overwrite.")
-                                : _("%s marks %s, which %s's barrier saw being stored."),
+                                ? _("%s marks %s, the old pointer that %s's barrier recorded.")
+                                : _("%s marks %s, the new pointer that %s's barrier recorded."),
                             p.text, object.text, tri_label_p(state->flushes).text);
     case TRI_FROM_DIRECT:
         return tell_direct(state->direct, p.text, object.text);

@@ -73,9 +73,25 @@ static void tell_shade(const struct tri_teller *t)
                    object.text);
 }
 
+/* Looks at no more slots than a small object has. */
+static uint64_t first_unmarked_target(const struct tri_state *state, uint64_t object, bool *more)
+{
+    enum { MOST_POINTERS = 64 };
+    uint64_t word = 0, target = 0;
+    for (int seen = 0; seen < MOST_POINTERS; seen++, word++) {
+        target = tri_state_next_pointer(state, object, &word);
+        if (!target || !tri_state_bit(state, TRI_BITS_MARK, target))
+            return target;
+    }
+    *more = true;
+    return 0;
+}
+
 static void tell_scan(const struct tri_teller *t)
 {
     uint64_t word = 0;
+    bool more = false;
+    uint64_t unmarked = first_unmarked_target(t->after, t->field[0], &more);
     tri_headline(t, _("%s reads the pointers in %s."), t->p, OBJECT_NAME(t->field[0]));
     if (t->on->root.active || tri_state_color(t->after, t->field[0]) == TRI_COLOR_WHITE)
         tri_reason(t, _("It has a finalizer, which will need all that it points to. This does not "
@@ -83,8 +99,13 @@ static void tell_scan(const struct tri_teller *t)
     else if (!tri_state_next_pointer(t->after, t->field[0], &word))
         tri_reason(t,
                    _("None of them points to an object just now, so there is nothing to shade."));
-    else
+    else if (unmarked)
+        tri_reason(t, _("Each unmarked object that they point to will be shaded, such as %s."),
+                   OBJECT_NAME(unmarked));
+    else if (more)
         tri_reason(t, _("Each unmarked object that they point to at this moment will be shaded."));
+    else
+        tri_reason(t, _("All that they point to is marked already, so there is nothing to shade."));
 }
 
 static void tell_blacken(const struct tri_teller *t)

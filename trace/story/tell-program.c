@@ -27,7 +27,11 @@ static void tell_barrier_entry(const struct tri_teller *t)
         tri_headline(t, _("%s's write barrier runs, and has no object to record."), t->p);
 
     uint64_t unmarked = is_unmarked(t->before, old) ? old : is_unmarked(t->before, new) ? new : 0;
-    if (!unmarked)
+    if (!old && !new && !t->setup->deletion_barrier)
+        tri_reason(t, _("It looks only at the pointer being stored, not at the one overwritten."));
+    else if (!old && !new && !t->setup->insertion_barrier)
+        tri_reason(t, _("It looks only at the pointer being overwritten, not at the one stored."));
+    else if (!unmarked)
         tri_reason(t, _("Nothing here is white, but the barrier never looks at colours."));
     else if (!t->setup->buffered_barrier)
         tri_reason(t,
@@ -61,6 +65,8 @@ static void tell_flush(const struct tri_teller *t)
     enum tri_flush reason = t->field[1];
     if (reason == TRI_FLUSH_DISCARD)
         tri_headline(t, _("%s's barrier buffer is thrown away."), P_NAME(t->field[0]));
+    else if (reason == TRI_FLUSH_AT_ONCE && !tri_state_p(t->after, (int)t->field[0])->being_flushed)
+        tri_headline(t, _("%s's barrier finds nothing white to shade."), t->p);
     else if (reason == TRI_FLUSH_AT_ONCE)
         tri_headline(t, _("%s shades what its barrier recorded, at once."), t->p);
     else if ((int)t->field[0] == t->p_index)

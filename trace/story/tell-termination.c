@@ -17,7 +17,7 @@ static const struct {
                          N_("Several goroutines may think that they were last. Only one at a time "
                             "goes further.")},
     [TRI_EDGE_BUSY] =
-        {N_("%s looks again, and this is not the moment."),
+        {N_("%s looks again, and cannot end the marking now."),
          N_("Someone is marking, there is global work, or the phase is already over.")},
     [TRI_EDGE_QUIET] = {N_("%s looks again: no workers, and no global work."),
                         N_("Gray objects may still hide in a P's own queues, and pointers in its "
@@ -123,6 +123,24 @@ static void tell_retry(const struct tri_teller *t)
                    P_NAME(retry->p));
 }
 
+/* Says which of the things that keep marking going is true, if the recording shows it. */
+static void tell_why_not_done(const struct tri_teller *t)
+{
+    const struct tri_state *state = t->after;
+    uint64_t waiting = tri_queued_object(state, TRI_NO_P);
+    if (state->phase != TRI_PHASE_MARK)
+        tri_reason(t, _("Another goroutine has ended the mark phase already."));
+    else if (state->setup.detail == TRI_LEVEL_PHASES || state->setup.threaded)
+        return;
+    else if (state->workers)
+        tri_reason(t, _("Another worker or assist is still marking."));
+    else if (state->root_jobs_begun < state->root_jobs)
+        tri_reason(t, _("Some root jobs have not been started."));
+    else if (waiting)
+        tri_reason(t, _("%s is gray and on offer to any P, so there is global work."),
+                   OBJECT_NAME(waiting));
+}
+
 /* The formats come from the two tables above, and a test narrates every row. */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
@@ -139,6 +157,8 @@ static void tell_edge(const struct tri_teller *t, enum tri_edge edge)
     tri_reason(t, "%s", _(reason));
     if (edge == TRI_EDGE_FLUSHED || edge == TRI_EDGE_RESIDUE)
         tell_retry(t);
+    if (edge == TRI_EDGE_NOT_LAST || edge == TRI_EDGE_BUSY)
+        tell_why_not_done(t);
 }
 #pragma GCC diagnostic pop
 
