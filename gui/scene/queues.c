@@ -432,8 +432,9 @@ static void draw_journey(struct board *board)
                                       journey->end.height);
     if (canvas->progress < 1)
         draw_chip(canvas, cell, journey->cargo, journey->id);
+    double beyond = canvas->shot->selection.kind == TRI_THING_NONE ? 0 : -2.5; /* of its ring */
     if (journey->cargo != OBJECT)
-        tri_ring(canvas, cell, canvas->theme->accent);
+        tri_ring(canvas, tri_inset(cell, beyond, beyond), canvas->theme->accent);
 }
 
 static int watched_p(const struct tri_canvas *canvas)

@@ -122,8 +122,8 @@ static void test_tells_with_names(struct theft *theft, G_GNUC_UNUSED const void 
     assert_told(recording, theft->steal, "G1 sets r on its stack to C.", "counts as scanned");
     assert_told(recording, theft->store, "G1 clears A.f, which pointed to C.",
                 "barrier buffer has it");
-    assert_told(recording, theft->shade_c, "P1 marks C, which P1's barrier saw a store overwrite.",
-                "C turns gray");
+    assert_told(recording, theft->shade_c,
+                "P1 marks C, the old pointer that P1's barrier recorded.", "C turns gray");
     assert_told(recording, theft->retry, "P0 finds that work was published, so this round fails.",
                 "P1 published C");
     assert_told(recording, theft->free_x, "X is freed.", "the program cannot either");

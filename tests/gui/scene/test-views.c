@@ -194,6 +194,23 @@ static void test_zooms_from_recording_to_step(void)
                      far.id + 1);
 }
 
+static void test_frames_and_shades_a_stretch(void)
+{
+    struct dense dense = dense_new(512);
+    g_autoptr(Easel) easel = easel_new(dense.recording, 1000, 400);
+    tri_scene_set_axis(easel->scene, TRI_AXIS_STEPS);
+    tri_scene_frame_steps(easel->scene, 5000, 5020);
+    easel_draw(easel, ONLY(TIMELINE), 0);
+    struct tri_thing middle =
+        tri_scene_pick(easel->scene, TRI_VIEW_TIMELINE, (struct tri_xy){500, 200}).thing;
+    g_assert_cmpfloat_with_epsilon((double)middle.id, 5010, 2);
+    g_assert_cmpuint(easel_count(easel, tri_light_theme.selection), ==, 0);
+    easel->shot.stretch_from = 5000;
+    easel->shot.stretch_to = 5020;
+    easel_draw(easel, ONLY(TIMELINE), 0);
+    g_assert_cmpuint(easel_count(easel, tri_light_theme.selection), >, 0);
+}
+
 /* The map is patched and the charts are cached; neither may show. */
 static void test_picture_ignores_history(void)
 {
@@ -288,6 +305,7 @@ int main(int argc, char **argv)
     g_test_add_func("/views/picks-what-is-drawn", test_picks_what_is_drawn);
     g_test_add_func("/views/zooms-from-heap-to-bit", test_zooms_from_heap_to_bit);
     g_test_add_func("/views/zooms-from-recording-to-step", test_zooms_from_recording_to_step);
+    g_test_add_func("/views/frames-and-shades-a-stretch", test_frames_and_shades_a_stretch);
     g_test_add_func("/views/picture-ignores-history", test_picture_ignores_history);
     g_test_add_func("/views/scavenged-pages-differ", test_scavenged_pages_differ);
     g_test_add_func("/views/says-what-to-record", test_says_what_to_record);
