@@ -37,7 +37,7 @@ struct tri_canvas {
     /* These outlive a drawing. */
     struct tri_typecase *typecase;
     struct tri_camera camera;
- struct tri_framing framing;
+    struct tri_framing framing;
     GArray *regions, *lettering;
     void *memory; /* the view's own caches */
 };
@@ -58,6 +58,7 @@ void tri_use_line(struct tri_canvas *canvas, tri_rgb color, double width, bool d
 struct tri_rect tri_snap(const struct tri_canvas *canvas, struct tri_rect rect); /* to pixels */
 
 void tri_fill(struct tri_canvas *canvas, struct tri_rect rect, tri_rgb color);
+void tri_tint(struct tri_canvas *canvas, struct tri_rect rect, tri_rgb color, double opacity);
 void tri_box(struct tri_canvas *canvas, struct tri_rect rect, struct tri_look look);
 void tri_panel(struct tri_canvas *canvas, struct tri_rect rect); /* a view's background */
 void tri_polygon(struct tri_canvas *canvas, const struct tri_xy *points, size_t count,

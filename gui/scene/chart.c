@@ -23,7 +23,8 @@ static void frame_steps(struct tri_canvas *canvas, enum tri_axis axis, double na
 {
     double from = (double)position_of(canvas, axis, canvas->framing.from);
     double to = (double)position_of(canvas, axis, canvas->framing.to);
-    canvas->camera.shown = tri_around((struct tri_xy){(from + to) / 2, 0.5}, MAX((to - from) * 1.5, narrowest), 1);
+    canvas->camera.shown =
+        tri_around((struct tri_xy){(from + to) / 2, 0.5}, MAX((to - from) * 1.5, narrowest), 1);
     canvas->camera.moved = true;
     canvas->framing.wanted = false;
 }
@@ -222,13 +223,15 @@ static void draw_bookmark(const struct tri_chart *chart, uint64_t step)
 static void shade_stretch(const struct tri_chart *chart)
 {
     struct tri_canvas *canvas = chart->canvas;
-    double from = step_x(chart, canvas->shot->stretch_from), to = step_x(chart, canvas->shot->stretch_to);
-    struct tri_rect rect = {MIN(from, to), chart->plot.y, MAX(fabs(to - from), 1), chart->plot.height};
+    double from = step_x(chart, canvas->shot->stretch_from),
+           to = step_x(chart, canvas->shot->stretch_to);
+    struct tri_rect rect = {MIN(from, to), chart->plot.y, MAX(fabs(to - from), 1),
+                            chart->plot.height};
     tri_viewport_begin(canvas, chart->plot);
-    tri_box(canvas, rect, (struct tri_look){.fill = TRI_NO_COLOR, .stroke = canvas->theme->selection, .line = 1.5});
-    cairo_rectangle(canvas->cr, rect.x, rect.y, rect.width, rect.height);
-    cairo_clip(canvas->cr);
-    cairo_paint_with_alpha(canvas->cr, 0.16);
+    tri_tint(canvas, rect, canvas->theme->selection, 0.16);
+    tri_box(
+        canvas, rect,
+        (struct tri_look){.fill = TRI_NO_COLOR, .stroke = canvas->theme->selection, .line = 1.5});
     tri_viewport_end(canvas);
 }
 

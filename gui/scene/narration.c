@@ -19,7 +19,8 @@ static void draw(struct tri_canvas *canvas)
     g_autofree char *count = g_strdup_printf("%s / %s", tri_label_count(canvas->step->number).text,
                                              tri_label_count(last).text);
     struct tri_pen pen = {13, theme->muted, TRI_RIGHT};
-    tri_text(canvas, tri_cut_right(&body, tri_text_width(canvas, pen, count) + 16), pen, count);
+    if (!canvas->shot->counted)
+        tri_text(canvas, tri_cut_right(&body, tri_text_width(canvas, pen, count) + 16), pen, count);
 
     unsigned style = TRI_WRAP | (canvas->step->event.code == TRI_EV_NOTE ? TRI_ELIDE : 0);
     struct tri_rect headline = *narration.reason ? tri_cut_top(&body, body.height * 0.43) : body;

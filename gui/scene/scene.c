@@ -247,5 +247,5 @@ enum tri_axis tri_scene_axis(const struct tri_scene *scene, const struct tri_sta
 {
     if (scene->axis_chosen)
         return scene->axis;
-    return state->setup.threaded ? TRI_AXIS_TIME : TRI_AXIS_STEPS;
+    return state->setup.threaded && !state->setup.reenactment ? TRI_AXIS_TIME : TRI_AXIS_STEPS;
 }

@@ -48,6 +48,7 @@ struct tri_shot {
     const uint64_t *bookmarks; /* steps */
     size_t bookmark_count;
     uint64_t stretch_from, stretch_to; /* steps to shade in the charts; none if equal */
+    bool counted;     /* the step's number is shown elsewhere, so the narration leaves it out */
     bool interactive; /* adds hints such as "scroll to zoom" */
 };
 
@@ -144,8 +145,8 @@ void tri_scene_frame_steps(struct tri_scene *scene, uint64_t from, uint64_t to);
 /* So that an export shows what the window does. */
 void tri_scene_copy_cameras(struct tri_scene *to, const struct tri_scene *from);
 
-/* The axis of the timeline and the pacer's chart. Steps at first for a stepped recording, whose
- * clock is virtual, and time for a threaded one. */
+/* The axis of the timeline and the pacer's chart. At first it is time if the recording has
+ * a real program's clock, and otherwise steps. */
 void tri_scene_set_axis(struct tri_scene *scene, enum tri_axis axis);
 enum tri_axis tri_scene_axis(const struct tri_scene *scene, const struct tri_state *state);
 

@@ -3,10 +3,15 @@
 
 enum { ARROW_LENGTH = 8 };
 
+static void use_ink(cairo_t *cr, tri_rgb color, double opacity)
+{
+    cairo_set_source_rgba(cr, (color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,
+                          (color & 0xff) / 255.0, opacity);
+}
+
 void tri_use_color(struct tri_canvas *canvas, tri_rgb color)
 {
-    cairo_set_source_rgb(canvas->cr, (color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,
-                         (color & 0xff) / 255.0);
+    use_ink(canvas->cr, color, 1);
 }
 
 static double line_width(const struct tri_canvas *canvas, double width)
@@ -31,12 +36,17 @@ struct tri_rect tri_snap(const struct tri_canvas *canvas, struct tri_rect rect)
                              MAX(height, 1) / pixels};
 }
 
-void tri_fill(struct tri_canvas *canvas, struct tri_rect rect, tri_rgb color)
+void tri_tint(struct tri_canvas *canvas, struct tri_rect rect, tri_rgb color, double opacity)
 {
     rect = tri_snap(canvas, rect);
-    tri_use_color(canvas, color);
+    use_ink(canvas->cr, color, opacity);
     cairo_rectangle(canvas->cr, rect.x, rect.y, rect.width, rect.height);
     cairo_fill(canvas->cr);
+}
+
+void tri_fill(struct tri_canvas *canvas, struct tri_rect rect, tri_rgb color)
+{
+    tri_tint(canvas, rect, color, 1);
 }
 
 static void trace_box(cairo_t *cr, struct tri_rect rect, double radius)
