@@ -39,6 +39,10 @@ static void set_huge(struct pages *pages, size_t chunk, bool huge)
         return;
     pages->chunk_flags[chunk] ^= CHUNK_HUGE;
     os_allow_huge_pages(pages->base + chunk * CHUNK_BYTES, CHUNK_BYTES, huge);
+    /* A huge page may have made pages resident that were never allocated. */
+    size_t unused = round_up(pages->frontier, 64), end = (chunk + 1) * CHUNK_PAGES;
+    if (!huge && unused < end)
+        os_release(pages->base + unused * PAGE_BYTES, (end - unused) * PAGE_BYTES);
 }
 
 static void grow(struct pages *pages, size_t end)

@@ -26,7 +26,7 @@ void format_milliseconds(char text[static 24], int64_t ns)
         FORMAT(text, 24, "0.%03d", (int)us);
 }
 
-/* The fewest digits that read back exactly, with an exponent outside 0.0001 to 1e21. */
+/* The fewest digits that read back exactly, with an exponent outside 0.0001 to 1e6. */
 void format_shortest(char text[static 32], double value)
 {
     int digits = 0;
@@ -34,8 +34,8 @@ void format_shortest(char text[static 32], double value)
         FORMAT(text, 32, "%.*e", digits++, value);
     while (digits < 17 && strtod(text, NULL) != value);
     const char *exponent = strchr(text, 'e');
-    int power = exponent ? (int)strtol(exponent + 1, NULL, 10) : 21;
-    if (power >= -4 && power < 21)
+    int power = exponent ? (int)strtol(exponent + 1, NULL, 10) : 6;
+    if (power >= -4 && power < 6)
         FORMAT(text, 32, "%.*f", MAX(digits - 1 - power, 0), value);
     /* The program's locale may have a decimal comma. */
     char *comma = strchr(text, ',');

@@ -159,6 +159,14 @@ uint32_t tri_go(struct tri_g *g, tri_func *func, void *arg)
     return tri_go_on(g, p_of(g)->id, func, arg);
 }
 
+static void step_until_finished(void *arg)
+{
+    struct tri_heap *heap = arg;
+    const struct note *finished = &heap->sched.finished;
+    for (uint32_t seen = note_read(finished); note_read(finished) == seen;)
+        stepper_run_any(&heap->driver);
+}
+
 static enum tri_status await_locked(struct tri_heap *heap, const struct tri_g *g)
 {
     struct scheduler *sched = &heap->sched;
@@ -170,8 +178,7 @@ static enum tri_status await_locked(struct tri_heap *heap, const struct tri_g *g
             continue;
         }
         unlock(&sched->lock);
-        for (uint32_t seen = note_read(&sched->finished); note_read(&sched->finished) == seen;)
-            stepper_run_any(&heap->driver);
+        with_overflow_report(step_until_finished, heap);
         lock(&sched->lock);
     }
     return TRI_OK;
