@@ -32,8 +32,11 @@ static inline bool limiter_update(struct limiter *limiter, struct limiter_window
     int64_t total = MAX(window.now - limiter->updated_at, 0) * limiter->procs;
     int64_t collector = window.paused ? total : window.assisting + (window.marking ? total / 4 : 0);
     int64_t program = window.paused ? 0 : total - window.idle - collector;
-    int64_t fill = MIN(limiter->fill + collector - program, limiter->capacity);
+    /* Assists are heard of a time slice late. Go forgets what overflows meanwhile; keeping a little
+     * of it makes the program's turn as long as the collector's was. */
+    int64_t brim = limiter->capacity + limiter->capacity / 16;
+    int64_t fill = MIN(limiter->fill + collector - program, brim);
     limiter->fill = MAX(fill, 0);
     limiter->updated_at = MAX(window.now, limiter->updated_at);
-    return limiter->fill == limiter->capacity;
+    return limiter->fill >= limiter->capacity;
 }
