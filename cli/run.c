@@ -71,7 +71,7 @@ static int choose_sample(struct job *job, const struct tri_sample *sample)
 static int choose_file(struct job *job, const char *what)
 {
     if (!g_str_equal(what, "-") && !g_file_test(what, G_FILE_TEST_EXISTS) &&
-        !cli_is_shipped_scenario(what)) {
+        !tri_scenario_is_shipped(what)) {
         cli_say("there is no sample, scenario or file called '%s'. `tricolor run --list` names "
                 "the samples and scenarios; a program goes after --.",
                 what);

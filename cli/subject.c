@@ -7,12 +7,6 @@
 #include "cli/settings.h"
 #include "samples/reenact.h"
 
-bool cli_is_shipped_scenario(const char *name)
-{
-    g_auto(GStrv) shipped = tri_scenario_list_shipped();
-    return g_strv_contains((const char *const *)shipped, name);
-}
-
 static bool read_scenario(struct cli_subject *subject, struct tri_input *input, GError **error)
 {
     g_autoptr(GError) broken = NULL;
@@ -51,7 +45,7 @@ static bool read_input(struct cli_subject *subject, struct tri_input *input, GEr
 struct cli_subject *cli_subject_open(const char *path, GError **error)
 {
     g_autoptr(CliSubject) subject = g_new0(struct cli_subject, 1);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS) && cli_is_shipped_scenario(path)) {
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) && tri_scenario_is_shipped(path)) {
         subject->name = g_strdup(path);
         subject->scenario = tri_scenario_load(path, error);
         return subject->scenario ? g_steal_pointer(&subject) : NULL;

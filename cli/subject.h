@@ -13,8 +13,6 @@ struct cli_subject {
     struct tri_go_dump *dump;
 };
 
-bool cli_is_shipped_scenario(const char *name);
-
 /* `path` is a file, "-", or the name of a shipped scenario. */
 struct cli_subject *cli_subject_open(const char *path, GError **error);
 void cli_subject_free(struct cli_subject *subject);

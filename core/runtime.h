@@ -42,6 +42,7 @@ struct tri_p {
     uint64_t trail; /* a hash of what the G has read since it last held nothing in its hands */
     int locks;      /* held; no step point counts meanwhile */
     bool visiting;
+    uint64_t scanning; /* the id of the object whose scan began last */
     struct tri_g *directed_g;
 
     struct gc_work work;

@@ -260,7 +260,7 @@ bool tri_settings_set(struct tri_settings *settings, const char *name, const cha
     *(int64_t *)field = number;
     if (field == &settings->collector)
         use_release(settings, number);
-    if (field == &settings->seed && settings->driver == TRI_THREADED)
+    if (field == &settings->seed)
         settings->driver = TRI_SEEDED;
     return true;
 }

@@ -75,6 +75,7 @@ lessons_dep = declare_dependency(
       'run/policy.c',
       'run/run.c',
       'run/session.c',
+      'run/write.c',
       'scenario.c',
     ),
     shipped,

@@ -351,6 +351,7 @@ struct tri_move {
     enum tri_actor actor;
     enum tri_point point;
     int node;      /* at TRI_AT_MARK_DONE, the flowchart node that it does next (enum tri_node) */
+    void *object;  /* at TRI_AT_READ_SLOTS, the object in hand */
     bool preempts; /* if `g` is the P's running worker, the move is for that worker to stop */
     bool visits;   /* the P will do no more than its part of a ragged barrier */
 };
@@ -362,6 +363,7 @@ void tri_make_move(struct tri_heap *heap, const struct tri_move *move);
 /* Whether an object is marked and neither queued nor being scanned. */
 bool tri_is_black(struct tri_heap *heap, const void *pointer);
 bool tri_is_stack_scanned(struct tri_heap *heap, uint32_t id); /* in this cycle */
+bool tri_are_globals_scanned(const struct tri_heap *heap);
 
 /* Zeroed memory for the program's own state, which snapshots and fingerprints include, byte for
  * byte. What decides a G's future must be here, in its roots or in the heap. One block a heap. */

@@ -113,8 +113,10 @@ static void start_marking(struct tri_g *g)
         hold_program(p_of(g), true);
     start_the_world(g);
     if (!has_safeguard(heap, TRI_BARRIER_FIRST)) {
-        step(p_of(g), TRI_AT_START_BARRIER);
+        stack_lend(g);
+        step_openly(g, TRI_AT_START_BARRIER);
         for_each_p(g, start_barrier_late);
+        stack_reclaim(g);
     }
     sema_release(p_of(g), &heap->mark.world_sema);
 }

@@ -166,12 +166,12 @@ static enum tri_edge do_node(struct tri_g *g, enum tri_edge arrived_by)
     }
 }
 
-/* Other Ps can act between any two nodes, but only after these edges can it matter. */
+/* Other Ps can act between any two nodes, but only before the first and after these edges can it
+ * matter. */
 static bool lets_others_in(enum tri_edge edge)
 {
-    return edge == TRI_EDGE_LAST || edge == TRI_EDGE_QUIET || edge == TRI_EDGE_VISITED ||
-           edge == TRI_EDGE_FLUSHED || edge == TRI_EDGE_RESUMED || edge == TRI_EDGE_RAN_DRY ||
-           edge == TRI_EDGE_CACHES_FLUSHED;
+    return edge == TRI_EDGE_QUIET || edge == TRI_EDGE_VISITED || edge == TRI_EDGE_FLUSHED ||
+           edge == TRI_EDGE_RESUMED || edge == TRI_EDGE_RAN_DRY || edge == TRI_EDGE_CACHES_FLUSHED;
 }
 
 /* Follows the flowchart from the node that `edge` has led to. */
@@ -179,10 +179,11 @@ void gc_mark_done(struct tri_g *g, enum tri_edge edge)
 {
     stack_lend(g);
     while (g->node != TRI_NODE_MARKING && g->node != TRI_NODE_FINISH) {
-        if (lets_others_in(edge)) {
-            p_of(g)->trail = edge;
+        p_of(g)->trail = edge;
+        if (edge == TRI_EDGE_LAST)
+            step_openly(g, TRI_AT_MARK_DONE);
+        else if (lets_others_in(edge))
             step(p_of(g), TRI_AT_MARK_DONE);
-        }
         edge = do_node(g, edge);
         follow_edge(g, edge);
     }

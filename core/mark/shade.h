@@ -26,6 +26,7 @@ static inline void find_pointer(void *context, void **slot)
  * between that and the shading. */
 static inline void before_reading(struct tri_p *p, uint64_t id)
 {
+    p->scanning = id;
     remember(p, id);
     step(p, TRI_AT_READ_SLOTS);
     RECORD(p, SCAN_OBJECT, id);

@@ -86,9 +86,12 @@ bool span_queue_steal(struct tri_p *p)
     return false;
 }
 
+/* As in Go, a chain that still waits counts as published again. Only gcMarkDone's check gets it
+ * taken, so without that check every later round would fail, for ever. */
 void span_queue_expose(struct tri_p *p)
 {
     struct span_queue *queue = &p->work.spans;
-    if (ring_length(queue) || load_relaxed(&queue->chain_length))
+    if (ring_length(queue) ||
+        (load_relaxed(&queue->chain_length) && has_safeguard(p->heap, TRI_GLOBAL_CHECK)))
         spill(p, ring_length(queue), TRI_PUBLISH_DISPOSE);
 }

@@ -24,6 +24,22 @@ void step_slowly(struct tri_p *p, enum tri_point point)
     stepper_wait(&heap->driver, NULL, 0, NEVER);
 }
 
+/* A step point in the collector's own code at which the G holds nothing of its P's, so that Go
+ * could preempt it. A director may, and can then run the program between the last scan and
+ * gcMarkDone on a single P. The caller has lent its stack. */
+void step_openly(struct tri_g *g, enum tri_point point)
+{
+    struct tri_p *p = p_of(g);
+    if (!g->heap->driver.stepped)
+        return;
+    g->open_at = point;
+    if (!p->directed_g)
+        step(p, point);
+    if (p->directed_g)
+        yield(g);
+    g->open_at = 0;
+}
+
 struct tri_g *take_directed_locked(struct tri_p *p)
 {
     struct tri_g *wanted = p->directed_g;
@@ -63,6 +79,8 @@ static enum tri_actor actor_of(const struct tri_g *g)
 
 static enum tri_point resumes_at(const struct tri_g *g)
 {
+    if (g->open_at)
+        return g->open_at;
     if (g->node != TRI_NODE_MARKING)
         return TRI_AT_MARK_DONE;
     if (g->kind == TRI_G_WORKER)
@@ -74,6 +92,12 @@ struct move_list {
     struct tri_move *moves;
     size_t count, capacity;
 };
+
+static void *object_in_hand(const struct tri_p *p)
+{
+    const struct span *span = &p->heap->pages.spans[tri_object_span(p->scanning)];
+    return object_address(p->heap, span, tri_object_slot(p->scanning));
+}
 
 /* `g` is NULL for a P that is being visited between two Gs. */
 static void offer(struct move_list *list, const struct tri_p *p, const struct tri_g *g,
@@ -88,6 +112,7 @@ static void offer(struct move_list *list, const struct tri_p *p, const struct tr
         .actor = actor_of(g),
         .point = continues || !g ? p->point : resumes_at(g),
         .node = (int)(g ? g->node : TRI_NODE_MARKING),
+        .object = continues && p->point == TRI_AT_READ_SLOTS ? object_in_hand(p) : NULL,
         .preempts = preempts,
         .visits = continues && requests_of(p) & REQUEST_VISIT && (at_safepoint(p) || p->visiting)};
 }
@@ -97,14 +122,14 @@ static void offer_moves_of(struct move_list *list, struct tri_p *p)
     if (p->m && stepper_can_run(&p->m->thread))
         offer(list, p, p->g, false);
     bool holds_on = is_marking_worker(p) && p->worker_mode == TRI_WORKER_DEDICATED;
-    bool can_switch =
-        p->idle ? !p->heap->sched.stopping : at_safepoint(p) && !requests_of(p) && !holds_on;
+    bool preemptible = (at_safepoint(p) && !holds_on) || (p->g && p->g->open_at);
+    bool can_switch = p->idle ? !p->heap->sched.stopping : preemptible && !requests_of(p);
     if (!can_switch)
         return;
     for (const struct tri_g *g = p->run_queue.head; g; g = g->next)
         if (!p->heap->sched.program_held || g->kind == TRI_G_WORKER)
             offer(list, p, g, !p->idle);
-    if (p->g == p->worker || worker_could_start(p, p->idle && !p->run_queue.head))
+    if (is_marking_worker(p) || worker_could_start(p, p->idle && !p->run_queue.head))
         offer(list, p, p->worker, !p->idle);
 }
 
@@ -192,6 +217,12 @@ bool tri_is_stack_scanned(struct tri_heap *heap, uint32_t id)
         if (heap->gs[i].id == id)
             return heap->mark.cycle && heap->gs[i].scanned_in == heap->mark.cycle;
     return false;
+}
+
+bool tri_are_globals_scanned(const struct tri_heap *heap)
+{
+    const struct root_plan *plan = &heap->mark.plan;
+    return heap->mark.cycle && heap->mark.next_job >= plan->first + plan->fixed + plan->globals;
 }
 
 void *tri_program_state(struct tri_heap *heap, size_t size)

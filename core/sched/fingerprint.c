@@ -57,7 +57,8 @@ static void add_g(struct tri_g *g, void *hash)
     add(hash, g->status | (g->status == G_WAITING ? g->stopped_for : 0) << 4 | g->node << 12 |
                   g->stack_state << 20 | (unsigned)(g->scanned_in == heap->mark.cycle) << 24 |
                   (unsigned)(rescans && g->dirty) << 25 | (unsigned)g->withheld << 26 |
-                  (unsigned)g->handed_over << 27 | (unsigned)g->leaked << 28);
+                  (unsigned)g->handed_over << 27 | (unsigned)g->leaked << 28 |
+                  (uint64_t)g->open_at << 32);
     if (heap->settings.assists && g->assist_cycle == heap->mark.cycle)
         add(hash, (uint64_t)g->assist_bytes);
     visit_stack(g, add_slot, hash);

@@ -68,6 +68,7 @@ struct tri_g {
     uint32_t assist_cycle;
     uint32_t awaited_cycle; /* in tri_collect() */
     enum tri_node node;     /* of gcMarkDone */
+    enum tri_point open_at; /* directed: the step_openly() that it is in, or 0 */
 } CACHE_ALIGNED;
 
 struct m {
@@ -183,4 +184,5 @@ bool monitor_start(struct tri_heap *heap);
 
 /* directed.c */
 void step_slowly(struct tri_p *p, enum tri_point point);
+void step_openly(struct tri_g *g, enum tri_point point);
 struct tri_g *take_directed_locked(struct tri_p *p);

@@ -95,6 +95,11 @@ static bool accept_heap_state(struct tokens *tokens, struct condition *condition
 {
     if (tokens_accept(tokens, "marking")) {
         condition->kind = IS_MARKING;
+    } else if (token_is(tokens_peek(tokens, 1), "are") && tokens_accept(tokens, "globals")) {
+        condition->kind = GLOBALS_SCANNED;
+        tokens_take(tokens);
+        condition->negated ^= tokens_accept(tokens, "not");
+        tokens_expect(tokens, "scanned", "P0 until globals are scanned");
     } else if (tokens_accept(tokens, "nothing")) {
         condition->kind = NOTHING_LOST;
         tokens_accept(tokens, "is");

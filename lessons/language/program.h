@@ -121,6 +121,7 @@ enum condition_kind {
     IS_AT_LINE,
     IS_AT_NODE, /* `number` is a set of nodes */
     IS_MARKING,
+    GLOBALS_SCANNED,
     NOTHING_LOST,
     HAS_CYCLES,
     HAS_RESTARTS,

@@ -57,6 +57,8 @@ static bool plain_condition_holds(const struct machine *machine, const struct co
     switch (condition->kind) {
     case IS_MARKING:
         return tri_is_marking(machine->heap);
+    case GLOBALS_SCANNED:
+        return tri_are_globals_scanned(machine->heap);
     case NOTHING_LOST:
         return !machine->shared->lost_any;
     case HAS_CYCLES:

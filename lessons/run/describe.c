@@ -1,9 +1,107 @@
-/* lessons/run/describe.c: put moves into words, and a session into the text of a scenario. */
+/* lessons/run/describe.c: say what a move will do.
+ *
+ * Where a marker stands does not tell what it will find next. So its move is tried, the heap is
+ * put back, and the words come from what changed. */
 #include <glib/gi18n.h>
 
-#include "lessons/language/settings.h"
 #include "lessons/run/history.h"
 #include "trace/format/vocabulary.h"
+
+/* The part of the state that a marker's move is described by. */
+struct marks {
+    bool globals;
+    bool stacks[MAX_ROUTINES + 1];
+    bool objects[MAX_OBJECTS];
+};
+
+struct effect {
+    bool scanned_globals;
+    const char *scanned, *shaded; /* the name of a goroutine and of an object, or NULL */
+    bool goes_on;
+    struct tri_move next; /* if it goes on */
+};
+
+static void read_marks(const struct machine *machine, struct marks *marks)
+{
+    const struct tri_scenario *scenario = machine->scenario;
+    marks->globals = scenario->globals->len > 0 && tri_are_globals_scanned(machine->heap);
+    for (unsigned i = MAIN_ROUTINE + 1; i < scenario->routines->len; i++)
+        marks->stacks[i] = machine->ids[i] && tri_is_stack_scanned(machine->heap, machine->ids[i]);
+    for (unsigned i = 0; i < scenario->objects->len; i++)
+        marks->objects[i] =
+            condition_holds(machine, &(struct condition){.kind = IS_MARKED, .number = i});
+}
+
+static struct effect try_move(struct machine *machine, size_t index)
+{
+    const struct tri_scenario *scenario = machine->scenario;
+    struct mover mover = machine_mover(machine, index);
+    struct marks before = {0};
+    struct marks after = {0};
+    struct tri_snapshot *snapshot = machine_save(machine, NULL);
+    read_marks(machine, &before);
+    machine_move(machine, index);
+    read_marks(machine, &after);
+
+    struct effect effect = {.scanned_globals = after.globals && !before.globals};
+    for (unsigned i = 0; i < scenario->routines->len; i++) {
+        if (after.stacks[i] && !before.stacks[i])
+            effect.scanned = routine_at(scenario, i)->name;
+    }
+    for (unsigned i = 0; i < scenario->objects->len && !effect.shaded; i++) {
+        if (after.objects[i] && !before.objects[i])
+            effect.shaded = object_at(scenario, i)->name;
+    }
+    effect.goes_on = machine_find_move(machine, mover, &index);
+    if (effect.goes_on)
+        effect.next = machine->moves[index];
+    machine_restore(machine, snapshot);
+    free(snapshot);
+    return effect;
+}
+
+static const char *name_at(const struct machine *machine, const void *address)
+{
+    for (unsigned i = 0; i < machine->scenario->objects->len; i++) {
+        if (machine->records[i].address == address && !machine->records[i].freed)
+            return object_at(machine->scenario, i)->name;
+    }
+    return "?"; /* the runtime's own, such as a channel's buffer */
+}
+
+static char *describe_drain(const struct machine *machine, const struct effect *effect)
+{
+    if (effect->scanned_globals)
+        return g_strdup(_("scan the globals"));
+    if (effect->shaded)
+        return g_strdup_printf(_("look for work, which shades %s"), effect->shaded);
+    switch (effect->goes_on ? effect->next.point : TRI_AT_MARK_DONE) {
+    case TRI_AT_SCAN_STACK:
+        return g_strdup(_("claim a stack to scan"));
+    case TRI_AT_SPAN_IN_HAND:
+        return g_strdup(_("take a span from the queue"));
+    case TRI_AT_READ_SLOTS:
+        return g_strdup_printf(_("take %s from the queue"), name_at(machine, effect->next.object));
+    case TRI_AT_MARK_DONE:
+        return g_strdup(_("find no more work"));
+    default:
+        return g_strdup(_("look for work"));
+    }
+}
+
+static char *describe_marking(struct machine *machine, size_t index)
+{
+    enum tri_point point = machine->moves[index].point;
+    struct effect effect = try_move(machine, index);
+    if (effect.scanned)
+        return g_strdup_printf(_("scan the stack of %s"), effect.scanned);
+    if (point == TRI_AT_DRAIN)
+        return describe_drain(machine, &effect);
+    if (point == TRI_AT_SCAN_STACK)
+        return g_strdup(_("go on with the stack it claimed"));
+    return effect.shaded ? g_strdup_printf(_("shade %s"), effect.shaded)
+                         : g_strdup(_("find that what it read is marked already"));
+}
 
 static const char *describe_node(enum tri_node node)
 {
@@ -16,110 +114,68 @@ static const char *describe_node(enum tri_node node)
     case TRI_NODE_RAGGED:
         return _("go on with the ragged round");
     case TRI_NODE_TALLY:
-        return _("tally the round; if it is clean, stop the world");
+        return _("tally the round, and stop the world if it was clean");
     default:
         return _("go on with gcMarkDone");
     }
 }
 
-static const char *describe_point(const struct tri_move *move)
+static char *describe_statement(const struct machine *machine, struct mover mover)
 {
-    static const char *const phrases[] = {
-        [TRI_AT_SAFEPOINT] = N_("go on"),
-        [TRI_AT_DRAIN] = N_("take the next piece of mark work"),
-        [TRI_AT_SCAN_STACK] = N_("scan a stack"),
-        [TRI_AT_READ_SLOTS] = N_("read an object's pointers"),
-        [TRI_AT_SHADE] = N_("shade what was read"),
-        [TRI_AT_QUEUE_SPAN] = N_("queue a span"),
-        [TRI_AT_SPAN_IN_HAND] = N_("go on with the span in hand"),
-        [TRI_AT_STORE] = N_("finish the store"),
-        [TRI_AT_START_BARRIER] = N_("turn the barrier on"),
-        [TRI_AT_SWEEP] = N_("sweep"),
-    };
-    return move->point == TRI_AT_MARK_DONE ? describe_node((enum tri_node)move->node)
-                                           : _(phrases[move->point]);
-}
-
-static const char *describe_statement(const struct machine *machine, unsigned routine,
-                                      GStringChunk *strings)
-{
-    const struct op *op = next_op(machine, routine);
-    if (routine == MAIN_ROUTINE)
-        return _("start the cycle");
+    if (mover.actor != TRI_ACTOR_PROGRAM)
+        return g_strdup(_("go on"));
+    if (mover.index == MAIN_ROUTINE)
+        return g_strdup(_("start the cycle"));
+    const struct op *op = next_op(machine, mover.index);
     if (op->code == OP_RETURN)
-        return "return";
-    g_autofree char *text =
-        g_strndup(machine->scenario->text + op->source.start, op->source.end - op->source.start);
-    return g_string_chunk_insert_const(strings, text);
+        return g_strdup("return");
+    return g_strndup(machine->scenario->text + op->source.start, op->source.end - op->source.start);
 }
 
-struct tri_choice describe_move(const struct machine *machine, size_t index, GStringChunk *strings)
+static char *describe_step(struct machine *machine, size_t index)
 {
-    const struct tri_move *move = &machine->moves[index];
+    struct tri_move move = machine->moves[index];
+    struct mover mover = machine_mover(machine, index);
+    if (mover.stops)
+        return g_strdup(_("stop marking for now"));
+    if (move.visits)
+        return g_strdup(_("answer the ragged barrier"));
+    switch (move.point) {
+    case TRI_AT_SAFEPOINT:
+        return describe_statement(machine, mover);
+    case TRI_AT_READ_SLOTS:
+        return g_strdup_printf(_("read the pointers in %s"), name_at(machine, move.object));
+    case TRI_AT_QUEUE_SPAN:
+        return g_strdup(_("queue the span of what it shaded"));
+    case TRI_AT_SPAN_IN_HAND:
+        return g_strdup(machine->settings.without & TRI_SPAN_RELEASE_ORDER
+                            ? _("give up the span, having read its marks")
+                            : _("read the marks of the span"));
+    case TRI_AT_STORE:
+        return g_strdup(_("finish the store"));
+    case TRI_AT_START_BARRIER:
+        return g_strdup(_("turn the barrier on"));
+    case TRI_AT_MARK_DONE:
+        return g_strdup(describe_node((enum tri_node)move.node));
+    case TRI_AT_SWEEP:
+        return g_strdup(_("sweep"));
+    default:
+        return describe_marking(machine, index);
+    }
+}
+
+struct tri_choice describe_move(struct machine *machine, size_t index, GStringChunk *strings)
+{
     struct mover mover = machine_mover(machine, index);
     const struct op *op = mover.actor == TRI_ACTOR_PROGRAM ? next_op(machine, mover.index) : NULL;
     g_autofree char *who =
         mover_name(machine->scenario, (struct mover){.actor = mover.actor, .index = mover.index});
-    struct tri_choice choice = {
+    g_autofree char *what = describe_step(machine, index);
+    return (struct tri_choice){
         .who = g_string_chunk_insert_const(strings, who),
-        .actor = move->actor,
-        .p = move->p,
+        .what = g_string_chunk_insert_const(strings, what),
+        .actor = mover.actor,
+        .p = machine->moves[index].p,
         .line = op ? op->at.line : 0,
     };
-    if (mover.stops)
-        choice.what = _("stop marking");
-    else if (move->visits)
-        choice.what = _("answer the ragged barrier");
-    else if (op && move->point == TRI_AT_SAFEPOINT)
-        choice.what = describe_statement(machine, mover.index, strings);
-    else
-        choice.what = describe_point(move);
-    return choice;
-}
-
-/* ---- Writing a scenario ---- */
-
-static void write_code(GString *text, const struct tri_scenario *scenario)
-{
-    g_autofree char *kept = g_strdup(scenario->text);
-    for (unsigned i = 0; i < scenario->directions->len; i++) {
-        const struct extent *extent = &g_array_index(scenario->directions, struct extent, i);
-        memset(kept + extent->start, '\r', extent->end - extent->start); /* in no cleaned text */
-    }
-    for (const char *c = kept; *c; c++) {
-        if (*c != '\r' && !(*c == '\n' && g_str_has_suffix(text->str, "\n\n")))
-            g_string_append_c(text, *c);
-    }
-    while (!g_str_has_suffix(text->str, "\n\n"))
-        g_string_append_c(text, '\n');
-}
-
-/* A line for each move, so that its comment can say what it does. Only equal moves share one. */
-static unsigned write_line(GString *text, const struct tri_session *session, unsigned first)
-{
-    struct mover mover = mover_at(session->history, first);
-    const char *what = tri_session_move_made(session, first).what;
-    unsigned count = 1;
-    while (!mover.stops && first + count < session->history->len &&
-           same_mover(mover_at(session->history, first + count), mover) &&
-           g_str_equal(tri_session_move_made(session, first + count).what, what))
-        count++;
-    g_autofree char *who = mover_name(session->machine->scenario, mover);
-    g_autofree char *cue =
-        mover.stops ? g_strdup(who)
-                    : g_strdup_printf("%s %u %s", who, count, count == 1 ? "move" : "moves");
-    g_string_append_printf(text, "    %-15s # %s\n", cue, what);
-    return count;
-}
-
-char *tri_session_write(const struct tri_session *session)
-{
-    GString *text = g_string_new(NULL);
-    write_code(text, session->machine->scenario);
-    write_settings(text, &session->machine->settings);
-    g_string_append(text, "\nschedule {\n");
-    for (unsigned i = 0; i < session->history->len;)
-        i += write_line(text, session, i);
-    g_string_append(text, "}\n");
-    return g_string_free(text, false);
 }

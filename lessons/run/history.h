@@ -20,4 +20,4 @@ void session_revisit(const struct tri_session *session, size_t moves_made);
 
 /* describe.c */
 
-struct tri_choice describe_move(const struct machine *machine, size_t index, GStringChunk *strings);
+struct tri_choice describe_move(struct machine *machine, size_t index, GStringChunk *strings);

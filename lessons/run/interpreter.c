@@ -344,7 +344,9 @@ static void run_routine(struct machine *machine, struct tri_g *g, unsigned index
     void *roots[MAX_SLOTS];
     for (unsigned i = 0; i < routine->slots->len; i++)
         roots[i] = &self.slots[i];
-    tri_push_frame(g, &self.frame, roots, routine->slots->len);
+    /* A stack with no frame is scanned without a step point, which spares main a move. */
+    if (routine->slots->len)
+        tri_push_frame(g, &self.frame, roots, routine->slots->len);
     for (unsigned i = 0; i < routine->slots->len; i++)
         tri_name_root(machine->heap, tri_id(g), i, g_ptr_array_index(routine->slots, i));
     if (run_set_up(&self, routine)) {
@@ -352,7 +354,8 @@ static void run_routine(struct machine *machine, struct tri_g *g, unsigned index
             machine->set_up_count++;
         run_ops(&self, routine);
     }
-    tri_pop_frame(&self.frame);
+    if (routine->slots->len)
+        tri_pop_frame(&self.frame);
 }
 
 static void run_goroutine(struct tri_g *g, void *progress)
@@ -383,7 +386,8 @@ static bool make_globals_and_objects(struct activation *self)
 {
     struct machine *machine = self->machine;
     const struct tri_scenario *scenario = machine->scenario;
-    if (scenario->globals->len && !tri_add_globals(self->g, machine->globals, scenario->globals->len))
+    if (scenario->globals->len &&
+        !tri_add_globals(self->g, machine->globals, scenario->globals->len))
         return false;
     for (unsigned i = 0; i < scenario->globals->len; i++)
         tri_name_global(machine->heap, &machine->globals[i],

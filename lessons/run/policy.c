@@ -38,6 +38,15 @@ bool policy_advance(struct machine *machine, struct mover mover)
     return true;
 }
 
+bool policy_nudge(struct machine *machine, struct mover mover)
+{
+    size_t index;
+    if (!machine_find_move(machine, mover, &index))
+        return make_owed_move(machine, mover);
+    machine_move(machine, index);
+    return true;
+}
+
 bool policy_run_statement(struct machine *machine, unsigned routine)
 {
     struct mover mover = goroutine_mover(routine);

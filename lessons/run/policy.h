@@ -7,6 +7,9 @@
  * barrier, or the rest of a step that cannot be interrupted. False if it still cannot move. */
 bool policy_advance(struct machine *machine, struct mover mover);
 
+/* Makes only the first of those moves. False if there is none. */
+bool policy_nudge(struct machine *machine, struct mover mover);
+
 /* Runs a goroutine until its statement is finished or has to wait. False if it cannot move. */
 bool policy_run_statement(struct machine *machine, unsigned routine);
 

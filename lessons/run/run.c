@@ -38,8 +38,8 @@ static bool make_moves(struct machine *machine, const struct cue *cue)
 {
     if (cue->kind == CUE_UNTIL) {
         while (!condition_holds(machine, &cue->condition)) {
-            if (!policy_advance(machine, cue->mover))
-                return condition_holds(machine, &cue->condition);
+            if (!policy_nudge(machine, cue->mover))
+                return false;
         }
     }
     for (unsigned i = 0; i < cue->count; i++) {

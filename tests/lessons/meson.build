@@ -5,7 +5,7 @@ lessons_test_support = static_library(
   dependencies: lessons_test_deps,
 )
 
-foreach name : ['language', 'run', 'explore', 'generated']
+foreach name : ['language', 'run', 'explore', 'generated', 'puzzle']
   test(
     name,
     executable(

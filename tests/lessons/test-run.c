@@ -45,7 +45,7 @@ static void test_statements(void)
         "go G { c = chan; <-c }\ngo H { gc leaks }\nschedule { G 2 }\n"
         "expect G is waiting; expect H is done",
         "assists\nheap { global g = A }\ngo G { n = new }\n"
-        "schedule { gc; G; expect A is not white }",
+        "schedule { gc; G; expect 1 cycle }",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_test_message("%s", texts[i]);
