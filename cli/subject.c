@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/settings.h"
 #include "samples/reenact.h"
+#include "trace/go/import.h"
 
 static bool read_scenario(struct cli_subject *subject, struct tri_input *input, GError **error)
 {
@@ -22,23 +23,15 @@ static bool read_scenario(struct cli_subject *subject, struct tri_input *input, 
 
 static bool read_input(struct cli_subject *subject, struct tri_input *input, GError **error)
 {
-    enum tri_format format = tri_input_format(input);
-    switch (format) {
-    case TRI_FORMAT_TRICOLOR:
-        subject->recording = tri_input_ref(input);
-        return true;
+    switch (tri_input_format(input)) {
     case TRI_FORMAT_SCENARIO:
         return read_scenario(subject, input, error);
     case TRI_FORMAT_GO_HEAPDUMP:
         subject->dump = tri_go_dump_read(input, error);
         return subject->dump;
     default:
-        g_set_error(error, TRI_READ_ERROR, TRI_READ_UNKNOWN,
-                    "%s: this is a %s, which Tricolor cannot read yet; it reads its own "
-                    "recordings, scenarios and Go heap dumps",
-                    subject->name,
-                    format == TRI_FORMAT_GO_TRACE ? "Go execution trace" : "gctrace log");
-        return false;
+        subject->recording = tri_go_import(input, NULL, error);
+        return subject->recording;
     }
 }
 

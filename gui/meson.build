@@ -15,6 +15,7 @@ subdir('course')
 
 gui_deps = course_gui_deps + [
   scene_dep,
+  go_files_dep,
   lessons_dep,
   sample_catalog_dep,
   libm,

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "gui/model/errand.h"
+#include "trace/go/import.h"
 
 /* Opening waits for a pipe's first bytes, which may never come. */
 struct opening {
@@ -19,8 +20,10 @@ static void open_input(void *data, GCancellable *cancel)
     opening->input = opening->fd < 0
                          ? tri_input_open(opening->source, cancel, &opening->error)
                          : tri_input_open_fd(opening->fd, opening->source, cancel, &opening->error);
-    if (opening->input && tri_input_format(opening->input) == TRI_FORMAT_TRICOLOR)
-        opening->recording = tri_recording_new(opening->input, &opening->error);
+    g_autoptr(TriInput) events =
+        opening->input ? tri_go_import(opening->input, cancel, &opening->error) : NULL;
+    if (events && tri_input_format(events) == TRI_FORMAT_TRICOLOR)
+        opening->recording = tri_recording_new(events, &opening->error);
 }
 
 static void free_opening(void *data)
@@ -38,12 +41,7 @@ static void start_job(struct tri_document *document);
 /* See [files-run-nothing]. The path is absolute, so it cannot pass for an option or a sample. */
 static void run_file(struct tri_document *document, struct tri_input *input)
 {
-    enum tri_format format = tri_input_format(input);
-    if (format == TRI_FORMAT_GO_TRACE || format == TRI_FORMAT_GCTRACE) {
-        document->failure = g_strdup_printf(
-            _("%s is a Go execution trace or a gctrace log, which the window cannot show."),
-            document->name);
-    } else if (tri_input_is_pipe(input) || !document->path) {
+    if (tri_input_is_pipe(input) || !document->path) {
         document->failure = g_strdup_printf(_("There is no recording in %s. Open a scenario or a "
                                               "heap dump by the name of its file."),
                                             document->name);

@@ -77,10 +77,7 @@ static void test_cut_short(void)
 static void test_other_files(void)
 {
     shell(2, "printf 'go 1.26 trace\\0\\0\\0' >t; tricolor stats t");
-    assert_contains(shell_err, "cannot read yet");
-    shell(2, "echo 'gc 1 @0.004s 3%%: 0.01+0.5+0.003 ms clock, 0.02+0.1/0.2/0+0.006 ms cpu, "
-             "3->4->1 MB, 4 MB goal, 0 MB stacks, 0 MB globals, 2 P' | tricolor check -");
-    assert_contains(shell_err, "cannot read yet");
+    assert_contains(shell_err, "cut short");
     shell(2, ": >empty; tricolor print empty");
     assert_contains(shell_err, "empty");
     shell(2, "tricolor run steal.scenario -o a.tri; tricolor run a.tri");
