@@ -27,6 +27,7 @@ extern const struct cli_command cli_check_command;
 extern const struct cli_command cli_print_command;
 extern const struct cli_command cli_render_command;
 extern const struct cli_command cli_explore_command;
+extern const struct cli_command cli_lesson_command;
 extern const struct cli_command cli_verify_command;
 
 /* Parses `args` by `entries` and `group`, either of which may be NULL; takes over `group`.

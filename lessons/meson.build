@@ -84,4 +84,5 @@ lessons_dep = declare_dependency(
   dependencies: [core_dep, glib],
 )
 
+subdir('texts')
 subdir('course')

@@ -13,7 +13,7 @@
 #define TRI_LESSON_ERROR (tri_lesson_error_quark())
 GQuark tri_lesson_error_quark(void);
 
-enum tri_lesson_error { TRI_LESSON_ERROR_TEXT, TRI_LESSON_ERROR_RUN };
+enum tri_lesson_error { TRI_LESSON_ERROR_TEXT };
 
 /* The lesson that the window opens when it is given nothing. */
 #define TRI_FIRST_LESSON "roots"
