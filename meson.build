@@ -29,20 +29,41 @@ root_include = include_directories('.')
 threads = dependency('threads')
 libm = cc.find_library('m')
 zlib = dependency('zlib')
-glib = dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system')
-jansson = dependency('jansson')
+
+# A project that embeds the collector gets the library alone, and so needs nothing but zlib.
+build_tools = get_option('tools') and not meson.is_subproject()
+if build_tools
+  glib = dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system')
+  jansson = dependency('jansson')
+endif
 
 # Without it, everything is built but tricolor-gui and its tests.
 build_window = get_option('window').allowed()
 
 subdir('trace')
+subdir('core')
+subdir('packaging/library')
+if not build_tools
+  subdir_done()
+endif
+
 subdir('trace/go')
 subdir('trace/heap')
 subdir('trace/analysis')
 subdir('trace/check')
-subdir('core')
 subdir('samples')
 subdir('lessons')
 subdir('gui')
 subdir('cli')
-subdir('tests')
+
+# What `./dev run` builds.
+product = [tricolor_cli, sample_programs]
+if build_window
+  product += tricolor_gui
+endif
+alias_target('product', product)
+
+subdir('packaging')
+if get_option('tests')
+  subdir('tests')
+endif

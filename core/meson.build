@@ -1,7 +1,7 @@
 core_include = include_directories('include')
 
 core_lib = static_library(
-  'tricolor',
+  'tricolor-core',
   files(
     'heap/central.c',
     'heap/malloc.c',

@@ -39,11 +39,11 @@ char *tri_sample_path(const struct tri_sample *sample)
     if (!caller)
         return NULL;
 
-    /* The caller is in build/cli, build/gui or PREFIX/bin. */
-    g_autofree char *top = g_canonicalize_filename("../..", caller);
-    const char *const folders[] = {"samples", TRI_INSTALLED_SAMPLES};
+    /* The caller is in build/cli or build/gui, or else it is installed. */
+    g_autofree char *programs = g_path_get_dirname(caller);
+    const char *const folders[] = {"../samples", TRI_INSTALLED_SAMPLES};
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
-        g_autofree char *folder = g_canonicalize_filename(folders[i], top);
+        g_autofree char *folder = g_canonicalize_filename(folders[i], programs);
         g_autofree char *path = g_build_filename(folder, sample->name, NULL);
         if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
             return g_steal_pointer(&path);

@@ -17,7 +17,7 @@ static void run(struct tri_g *g, void *count)
     TRI_ROOTS(g, &list); /* `list` is held across allocations, so the collector must know it */
 
     for (long i = 0; i < *(long *)count; i++) {
-        struct node *node = tri_new(g, &node_type);
+        struct node *node = (struct node *)tri_new(g, &node_type);
         if (!node) {
             fputs("hello: out of memory\n", stderr);
             exit(1);

@@ -1,10 +1,19 @@
 installed_samples = get_option('libexecdir') / 'tricolor'
 
+# Programs find the samples from where they lie themselves, so an installation can be moved.
+samples_from_programs = get_option('prefix') / installed_samples
+if not get_option('bindir').startswith('/')
+  samples_from_programs = installed_samples
+  foreach level : get_option('bindir').split('/')
+    samples_from_programs = '..' / samples_from_programs
+  endforeach
+endif
+
 # The list of samples, which does not link the collector.
 sample_catalog = static_library(
   'tricolor-sample-catalog',
   'catalog.c',
-  c_args: '-DTRI_INSTALLED_SAMPLES="@0@"'.format(installed_samples),
+  c_args: '-DTRI_INSTALLED_SAMPLES="@0@"'.format(samples_from_programs),
   include_directories: root_include,
   dependencies: glib,
 )

@@ -1,15 +1,20 @@
 # The writing half, which the collector links: zlib only.
+trace_write_lib = static_library(
+  'tricolor-trace-write',
+  files('format/event.c', 'write/encoder.c', 'write/recorder.c'),
+  include_directories: root_include,
+  dependencies: [zlib, threads],
+  gnu_symbol_visibility: 'hidden',
+)
 trace_write_dep = declare_dependency(
-  link_with: static_library(
-    'tricolor-trace-write',
-    files('format/event.c', 'write/encoder.c', 'write/recorder.c'),
-    include_directories: root_include,
-    dependencies: [zlib, threads],
-    gnu_symbol_visibility: 'hidden',
-  ),
+  link_with: trace_write_lib,
   include_directories: root_include,
   dependencies: [zlib, threads],
 )
+
+if not build_tools
+  subdir_done()
+endif
 
 # The reading half: input, replay and story.
 trace_dep = declare_dependency(
