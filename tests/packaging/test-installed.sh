@@ -108,8 +108,7 @@ bash_completes() {
 desktop_files_are_valid() {
     desktop-file-validate "$data"/applications/*.desktop
     xmllint --noout "$data"/icons/hicolor/scalable/apps/*.svg
-    # The project has no web site to name.
-    appstreamcli validate --no-net --override url-homepage-missing=info "$data"/metainfo/*.xml
+    appstreamcli validate --no-net "$data"/metainfo/*.xml
 }
 
 type_of() {
