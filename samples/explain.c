@@ -4,7 +4,6 @@
 #include <glib/gi18n.h>
 #include <unistd.h>
 
-#include "samples/measure.h"
 #include "samples/reenact.h"
 #include "trace/heap/tables.h"
 #include "trace/read/reader.h"
@@ -21,13 +20,13 @@ struct trial {
 static void run_trial(struct tri_g *g, void *arg)
 {
     struct trial *trial = arg;
-    int64_t durations[TIMED_CYCLES];
+    trial->cycle_ns = INT64_MAX; /* the fastest counts, as the least disturbed */
     for (size_t i = 0; i < TIMED_CYCLES; i++) {
         int64_t began = tri_now(tri_heap_of(g));
         tri_collect(g);
-        durations[i] = tri_now(tri_heap_of(g)) - began;
+        int64_t duration = tri_now(tri_heap_of(g)) - began;
+        trial->cycle_ns = MIN(trial->cycle_ns, duration);
     }
-    trial->cycle_ns = median(durations, TIMED_CYCLES);
 
     struct tri_error error;
     if (trial->recording >= 0 &&

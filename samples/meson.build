@@ -19,15 +19,17 @@ sample_catalog = static_library(
 )
 sample_catalog_dep = declare_dependency(link_with: sample_catalog, include_directories: root_include)
 
-reenact_dep = declare_dependency(
-  link_with: static_library('tricolor-reenact', 'reenact.c', dependencies: [core_dep, go_files_dep]),
-  dependencies: [core_dep, go_files_dep],
-)
-
 measure_dep = declare_dependency(
   link_with: static_library('tricolor-measure', 'measure.c', include_directories: root_include),
   include_directories: root_include,
 )
+
+reenact_deps = [core_dep, heap_dep]
+reenact_dep = declare_dependency(
+  link_with: static_library('tricolor-reenact', 'explain.c', 'reenact.c', dependencies: reenact_deps),
+  dependencies: reenact_deps,
+)
+
 workload_library = static_library(
   'tricolor-workload',
   'workload.c',

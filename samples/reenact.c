@@ -32,7 +32,8 @@ struct reenactment {
     void **globals;
     struct stand_in *stand_ins; /* by goroutine */
     atomic_size_t parked;
-    struct tri_stats *stats;
+    tri_func *act;
+    void *act_arg;
     bool finished;
 };
 
@@ -155,8 +156,9 @@ static bool allocate_objects(struct tri_g *g, struct reenactment *reenactment)
             return false;
 
     /* A heap that filled up has collected, and so has freed the copies made until then. */
-    tri_read_stats(tri_heap_of(g), reenactment->stats);
-    return reenactment->stats->cycles == 0;
+    struct tri_stats stats;
+    tri_read_stats(tri_heap_of(g), &stats);
+    return stats.cycles == 0;
 }
 
 static void link_objects(struct tri_g *g, const struct reenactment *reenactment)
@@ -236,8 +238,7 @@ static void perform(struct tri_g *g, void *arg)
     if (!add_globals(g, reenactment) || !park_goroutines(g, reenactment))
         return;
     tri_note_ready(heap);
-    tri_collect(g);
-    tri_read_stats(heap, reenactment->stats);
+    reenactment->act(g, reenactment->act_arg);
     reenactment->finished = true;
 }
 
@@ -256,8 +257,8 @@ static struct tri_heap *new_quiet_heap(struct tri_settings settings, GError **er
     return heap;
 }
 
-bool tri_reenact(const struct tri_go_dump *dump, const struct tri_settings *settings,
-                 struct tri_stats *stats, GError **error)
+bool tri_reenact_and(tri_func *act, void *arg, const struct tri_go_dump *dump,
+                     const struct tri_settings *settings, GError **error)
 {
     struct tri_heap *heap = new_quiet_heap(*settings, error);
     if (!heap)
@@ -268,7 +269,8 @@ bool tri_reenact(const struct tri_go_dump *dump, const struct tri_settings *sett
         .types = g_hash_table_new_full(hash_layout, same_layout, g_free, NULL),
         .globals = g_new0(void *, dump->global_count),
         .stand_ins = g_new0(struct stand_in, dump->goroutine_count),
-        .stats = stats,
+        .act = act,
+        .act_arg = arg,
     };
     tri_run(heap, perform, &reenactment);
     bool recorded = tri_heap_free(heap);
@@ -290,4 +292,16 @@ bool tri_reenact(const struct tri_go_dump *dump, const struct tri_settings *sett
         g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED,
                             "the recording could not be written in full");
     return reenactment.finished && recorded;
+}
+
+static void collect_once(struct tri_g *g, void *stats)
+{
+    tri_collect(g);
+    tri_read_stats(tri_heap_of(g), stats);
+}
+
+bool tri_reenact(const struct tri_go_dump *dump, const struct tri_settings *settings,
+                 struct tri_stats *stats, GError **error)
+{
+    return tri_reenact_and(collect_once, stats, dump, settings, error);
 }

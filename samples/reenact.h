@@ -10,3 +10,7 @@
  * cycle runs, whatever they say of GOGC. `stats` receives the figures at its end. */
 bool tri_reenact(const struct tri_go_dump *dump, const struct tri_settings *settings,
                  struct tri_stats *stats, GError **error);
+
+/* The same, with act(g, arg) in place of that cycle. */
+bool tri_reenact_and(tri_func *act, void *arg, const struct tri_go_dump *dump,
+                     const struct tri_settings *settings, GError **error);

@@ -4,7 +4,7 @@ dump_writer = static_library(
   dependencies: [go_files_dep, jansson],
 )
 
-foreach name, dependency : {'heapdump': go_files_dep, 'reenact': reenact_dep}
+foreach name, dependency : {'explain': reenact_dep, 'heapdump': go_files_dep, 'reenact': reenact_dep}
   test(
     name,
     executable('test-' + name, 'test-@0@.c'.format(name), link_with: dump_writer, dependencies: dependency),

@@ -1,5 +1,5 @@
 /* The sample programs, at small sizes, under both drivers. */
-#include <glib.h>
+#include <glib/gstdio.h>
 #include <sys/wait.h>
 
 #include "samples/catalog.h"
@@ -23,7 +23,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
 static struct outcome run(const char *settings, const char *command)
 {
     g_auto(GStrv) environment = g_strsplit(settings, " ", -1);
-    g_auto(GStrv) argv = g_strsplit(command, " ", -1);
+    g_auto(GStrv) argv = NULL;
+    g_assert_true(g_shell_parse_argv(command, NULL, &argv, NULL));
     g_autofree char *name = argv[0];
     argv[0] = g_build_filename(g_getenv("SAMPLES"), name, NULL);
 
@@ -62,6 +63,11 @@ static const struct expectation {
     {"trees", "trees 12", "trees 4", "check=397039 wall_ms=* cycles=*\n"},
     {"cache", "cache 1000 2000", "cache 10 3",
      "p50_us=* p99_us=* p999_us=* max_us=* wall_ms=* cycles=*\n"},
+    /* Ten values a record, and the array. */
+    {"json", "json 300", "json 2", "values=3001 depth=5 sum=* increments=* objects=* cycles=*\n"},
+    {"pipeline", "pipeline 20000", "pipeline 20", "sum=200010000 buffers_made=* cycles=*\n"},
+    {"weak-cache", "weak-cache 4000", "weak-cache 20",
+     "hits=* misses=* cleanups=* wrong=0 entries_left=0 cycles=*\n"},
 };
 
 static void test_output(const void *data)
@@ -113,6 +119,71 @@ static void test_history_of_pauses(void)
     g_assert_cmpfloat(with_stacks[2], <, 1.5);
 }
 
+static void test_every_miss_is_cleaned_up(void)
+{
+    g_auto(Outcome) outcome = run("TRICOLOR_SEED=1", "weak-cache 4000");
+    double hits = value_of(outcome.output, "hits="), misses = value_of(outcome.output, "misses=");
+    g_assert_cmpfloat(hits, >, 0);
+    g_assert_cmpfloat(hits + misses, ==, 2 * 4000);
+    g_assert_cmpfloat(value_of(outcome.output, "cleanups="), ==, misses);
+}
+
+/* Under a seed the three idle seconds are virtual. */
+static void test_memory_comes_back_after_a_burst(void)
+{
+    g_auto(Outcome) outcome = run("TRICOLOR_SEED=1", "burst 32");
+    g_assert_cmpint(outcome.status, ==, 0);
+    double collected = value_of(outcome.output, "collected_mib=");
+    g_assert_cmpfloat(collected, >, 30);
+    g_assert_cmpfloat(value_of(outcome.output, "idle_mib="), <, collected);
+    g_assert_cmpfloat(value_of(outcome.output, "freed_mib="), <, 2);
+}
+
+static struct outcome run_json_on(const char *text)
+{
+    g_autofree char *path = NULL;
+    g_close(g_file_open_tmp("sample-XXXXXX.json", &path, NULL), NULL);
+    g_assert_true(g_file_set_contents(path, text, -1, NULL));
+    g_autofree char *quoted = g_shell_quote(path);
+    g_autofree char *command = g_strconcat("json ", quoted, NULL);
+    struct outcome outcome = run("TRICOLOR_CHECKMARK=1", command);
+    g_remove(path);
+    return outcome;
+}
+
+static void test_json_documents(void)
+{
+    g_autofree char *opening = g_strnfill(2000, '['), *closing = g_strnfill(2000, ']');
+    g_autofree char *deep = g_strconcat(opening, "7", closing, NULL);
+    const struct {
+        const char *text;
+        double values, depth, sum;
+    } documents[] = {
+        {"{\"a\": [1, 2.5, null], \"\": {}, \"b\": \"x\\u0000y\"}", 7, 3, 3.5},
+        {"\xEF\xBB\xBF[\r\n 4,\r\n []\r\n]\r\n", 3, 2, 4},
+        {"12", 1, 1, 12},
+        {deep, 2001, 2001, 7},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(documents); i++) {
+        g_auto(Outcome) outcome = run_json_on(documents[i].text);
+        g_assert_cmpint(outcome.status, ==, 0);
+        g_assert_cmpfloat(value_of(outcome.output, "values="), ==, documents[i].values);
+        g_assert_cmpfloat(value_of(outcome.output, "depth="), ==, documents[i].depth);
+        g_assert_cmpfloat(value_of(outcome.output, "sum="), ==,
+                          documents[i].sum + value_of(outcome.output, "increments="));
+    }
+}
+
+static void test_bad_json(void)
+{
+    g_auto(Outcome) broken = run_json_on("[1,\n 2,,]");
+    g_assert_cmpint(broken.status, ==, 2);
+    g_assert_true(g_pattern_match_simple("json: *.json:2:4: *", broken.messages));
+    g_auto(Outcome) missing = run("", "json /missing.json");
+    g_assert_cmpint(missing.status, ==, 2);
+    g_assert_cmpstr(missing.messages, ==, "json: /missing.json: No such file or directory\n");
+}
+
 static void test_out_of_memory(void)
 {
     g_auto(Outcome) outcome = run("TRICOLOR_MAX_HEAP=64MiB", "mark-list 8000000");
@@ -150,6 +221,10 @@ int main(int argc, char **argv)
     }
     g_test_add_func("/samples/seed-repeats", test_seed_repeats);
     g_test_add_func("/samples/history-of-pauses", test_history_of_pauses);
+    g_test_add_func("/samples/weak-cache", test_every_miss_is_cleaned_up);
+    g_test_add_func("/samples/burst", test_memory_comes_back_after_a_burst);
+    g_test_add_func("/samples/json/documents", test_json_documents);
+    g_test_add_func("/samples/json/bad", test_bad_json);
     g_test_add_func("/samples/out-of-memory", test_out_of_memory);
     g_test_add_func("/samples/bad-size", test_bad_size);
     g_test_add_func("/samples/catalog", test_catalog_lists_every_program);

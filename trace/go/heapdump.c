@@ -46,7 +46,7 @@ struct reader {
     uint64_t record; /* the offset of the one being read */
     bool big_endian;
     bool roots_complete;
-    GArray *spans, *objects, *pointers, *goroutines, *stack_roots, *globals;
+    GArray *spans, *objects, *pointers, *goroutines, *stack_roots, *globals, *global_addresses;
 };
 
 #define FAIL(reader, code, ...) \
@@ -99,15 +99,19 @@ static void append(struct reader *reader, GArray *array, const void *element)
              MAX_ELEMENTS);
 }
 
-static void add_root(struct reader *reader, GArray *roots, uint64_t address)
+static void add_stack_root(struct reader *reader, uint64_t address)
 {
     if (address)
-        append(reader, roots, &(struct tri_go_pointer){.address = address});
+        append(reader, reader->stack_roots, &(struct tri_go_pointer){.address = address});
 }
 
-static void read_root(struct reader *reader, GArray *roots)
+static void add_global(struct reader *reader, uint64_t place, uint64_t address)
 {
-    add_root(reader, roots, read_number(reader));
+    if (!address)
+        return;
+    append(reader, reader->globals,
+           &(struct tri_go_pointer){.address = address, .word = reader->global_addresses->len});
+    append(reader, reader->global_addresses, &place);
 }
 
 /* Reads a stretch of the program's memory, which is held until the next one, and gives its size. */
@@ -153,11 +157,20 @@ static uint64_t word_at(const struct reader *reader, uint64_t offset)
 
 /* A frame lists its callee's arguments, which an assembly routine may declare beyond the frame's
  * end. So a stray offset here is passed over, where in an object it is damage. */
-static void read_roots_in_memory(struct reader *reader, uint64_t size, GArray *roots)
+static void read_frame_roots(struct reader *reader, uint64_t size)
 {
     for (uint64_t offset; read_pointer_offset(reader, &offset);)
         if (holds_word(reader, size, offset))
-            add_root(reader, roots, word_at(reader, offset));
+            add_stack_root(reader, word_at(reader, offset));
+}
+
+static void read_globals(struct reader *reader)
+{
+    uint64_t address = read_number(reader);
+    uint64_t size = read_memory(reader);
+    for (uint64_t offset; read_pointer_offset(reader, &offset);)
+        if (holds_word(reader, size, offset))
+            add_global(reader, address + offset, word_at(reader, offset));
 }
 
 /* ---- Records ---- */
@@ -229,10 +242,10 @@ static void read_goroutine(struct reader *reader)
                                          .roots.first = reader->stack_roots->len};
     skip_numbers(reader, 2); /* its address and stack pointer */
     goroutine.id = read_number(reader);
-    skip_numbers(reader, 5);                /* creator, status, two flags, waiting time */
-    skip_string(reader);                    /* why it waits */
-    read_root(reader, reader->stack_roots); /* its closure context */
-    skip_numbers(reader, 3);                /* thread, first defer, first panic */
+    skip_numbers(reader, 5);                     /* creator, status, two flags, waiting time */
+    skip_string(reader);                         /* why it waits */
+    add_stack_root(reader, read_number(reader)); /* its closure context */
+    skip_numbers(reader, 3);                     /* thread, first defer, first panic */
     append(reader, reader->goroutines, &goroutine);
 }
 
@@ -242,7 +255,7 @@ static void read_frame(struct reader *reader, struct tri_go_goroutine *goroutine
     uint64_t size = read_memory(reader);
     skip_numbers(reader, 3); /* program counters */
     const char *function = read_name(reader);
-    read_roots_in_memory(reader, size, reader->stack_roots);
+    read_frame_roots(reader, size);
 
     /* Frames come innermost first, and end with what the go statement puts under the function. */
     if (!g_str_equal(function, "runtime.goexit") && !strstr(function, ".gowrap"))
@@ -260,9 +273,9 @@ static void read_goroutine_part(struct reader *reader, enum tag tag)
         read_frame(reader, LAST(reader->goroutines, struct tri_go_goroutine));
         return;
     }
-    read_root(reader, reader->stack_roots);         /* the defer or panic itself */
+    add_stack_root(reader, read_number(reader));    /* the defer or panic itself */
     skip_numbers(reader, tag == TAG_DEFER ? 3 : 2); /* its goroutine; a place, or a type */
-    read_root(reader, reader->stack_roots);         /* the deferred closure, or the panic's value */
+    add_stack_root(reader, read_number(reader));    /* the deferred closure, or the panic's value */
     skip_numbers(reader, 2);                        /* code, and the next one */
 }
 
@@ -293,18 +306,17 @@ static void read_record(struct reader *reader, uint64_t tag)
         break;
     case TAG_DATA:
     case TAG_BSS:
-        skip_numbers(reader, 1); /* its address */
-        read_roots_in_memory(reader, read_memory(reader), reader->globals);
+        read_globals(reader);
         break;
     case TAG_FINALIZER:
     case TAG_QUEUED_FINALIZER:
-        read_root(reader, reader->globals); /* the object */
-        read_root(reader, reader->globals); /* the closure */
-        skip_numbers(reader, 3);            /* code and types */
+        add_global(reader, 0, read_number(reader)); /* the object */
+        add_global(reader, 0, read_number(reader)); /* the closure */
+        skip_numbers(reader, 3);                    /* code and types */
         break;
     case TAG_OTHER_ROOT:
         skip_string(reader);
-        read_root(reader, reader->globals);
+        add_global(reader, 0, read_number(reader));
         break;
     case TAG_TYPE:
         skip_numbers(reader, 2);
@@ -379,6 +391,7 @@ static void take_arrays(struct reader *reader)
     dump->goroutines = take_array(reader->goroutines, &dump->goroutine_count);
     dump->stack_roots = take_array(reader->stack_roots, &roots_end);
     dump->globals = take_array(reader->globals, &dump->global_count);
+    dump->global_addresses = take_array(reader->global_addresses, &dump->global_count);
 
     /* A goroutine's roots end where the next one's begin. */
     for (size_t i = dump->goroutine_count; i-- > 0;) {
@@ -400,6 +413,7 @@ struct tri_go_dump *tri_go_dump_read(struct tri_input *source, GError **error)
         .goroutines = g_array_new(FALSE, FALSE, sizeof(struct tri_go_goroutine)),
         .stack_roots = g_array_new(FALSE, FALSE, sizeof(struct tri_go_pointer)),
         .globals = g_array_new(FALSE, FALSE, sizeof(struct tri_go_pointer)),
+        .global_addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
     };
     tri_go_bytes_init(&reader.input, source);
     read_records(&reader);
@@ -429,6 +443,7 @@ void tri_go_dump_free(struct tri_go_dump *dump)
     g_free(dump->goroutines);
     g_free(dump->stack_roots);
     g_free(dump->globals);
+    g_free(dump->global_addresses);
     g_string_chunk_free(dump->strings);
     g_free(dump);
 }

@@ -11,7 +11,7 @@
 
 struct tri_go_pointer {
     uint64_t address;
-    uint32_t word;   /* which word of its object holds it; 0 for a root */
+    uint32_t word;   /* which word of its object holds it; for a global, see below */
     uint32_t target; /* the object that `address` points to or into, or TRI_GO_NO_OBJECT */
 };
 
@@ -54,6 +54,7 @@ struct tri_go_dump {
     struct tri_go_goroutine *goroutines;
     struct tri_go_pointer *stack_roots;
     struct tri_go_pointer *globals; /* data, BSS and finalizers */
+    uint64_t *global_addresses;     /* by a global's `word`: where it lies, or 0 for a finalizer */
     size_t span_count, object_count, pointer_count, goroutine_count, global_count;
 
     uint64_t phantom_count;

@@ -35,7 +35,7 @@ void tri_heap_table_add_column(struct tri_heap_table *table, const char *key, co
                                enum tri_heap_unit unit)
 {
     g_assert(table->column_count < TRI_HEAP_MAX_COLUMNS);
-    table->columns[table->column_count++] = (struct tri_heap_column){key, title, unit};
+    table->columns[table->column_count++] = (struct tri_heap_measure){key, title, unit};
 }
 
 uint64_t *tri_heap_table_add_row(struct tri_heap_table *table, char *key, char *label)

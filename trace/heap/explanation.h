@@ -10,7 +10,7 @@ enum { TRI_HEAP_MAX_COLUMNS = 6 };
 
 enum tri_heap_unit { TRI_HEAP_COUNT, TRI_HEAP_BYTES, TRI_HEAP_NS };
 
-struct tri_heap_column {
+struct tri_heap_measure {
     const char *key, *title;
     enum tri_heap_unit unit;
 };
@@ -25,7 +25,7 @@ struct tri_heap_table {
     const char *key, *title;
     char *reading;           /* a short paragraph: what the numbers mean for this heap */
     const char *label_title; /* heads the column of labels */
-    struct tri_heap_column columns[TRI_HEAP_MAX_COLUMNS];
+    struct tri_heap_measure columns[TRI_HEAP_MAX_COLUMNS];
     size_t column_count;
     size_t main_column; /* the one worth drawing as bars */
     GArray *rows;       /* of struct tri_heap_row */

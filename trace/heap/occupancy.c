@@ -17,8 +17,7 @@ struct usage {
 static uint64_t span_bytes(uint64_t slot_size)
 {
     static const uint16_t pages_by_size[][2] = {
-        {1792, 2},  {3072, 3},  {3456, 3},  {4864, 3},  {6528, 4},  {6784, 5},
-        {6912, 6},  {9472, 7},  {9728, 6},  {10240, 5}, {10880, 4}, {13568, 5},
+        {1792, 2},  {3072, 3},  {4864, 3},  {9472, 7},  {9728, 6},   {10240, 5}, {10880, 4},
         {14336, 7}, {18432, 9}, {19072, 7}, {21760, 8}, {27264, 10}, {28672, 7},
     };
     if (slot_size > MAX_SMALL_BYTES)
@@ -88,7 +87,7 @@ struct tri_heap_table *tri_heap_size_classes(const struct tri_go_dump *dump)
 
     struct tri_heap_table *table =
         usage_table_new("size_classes", _("Bytes by size class"), _("Slot size"), LIVE_BYTES);
-    for (unsigned class = 0; class < LARGE; class++)
+    for (unsigned class = 0; class < LARGE; class ++)
         if (classes[class].of[SPANS])
             add_row(table, g_strdup_printf("%u", class * SIZE_STEP),
                     g_strdup_printf("%s B", tri_label_count(class * SIZE_STEP).text),
@@ -126,7 +125,7 @@ struct tri_heap_table *tri_heap_occupancy(const struct tri_go_dump *dump)
                 g_strdup_printf("%u–%u%%", most_percent[i - 1], most_percent[i]), &bands[i]);
     table->reading = g_strdup_printf(
         _("Objects never move, so one live object keeps its whole span. After a cycle, spans of "
-          "%1$s would remain, %2$.0f%% full. The rest of them can only take objects of the same "
+          "%1$s would remain, %2$.0f%% full. Their free slots can take only objects of the same "
           "size class."),
         tri_label_bytes(all_bytes(&pinned)).text,
         tri_heap_percent(pinned.of[LIVE_BYTES], all_bytes(&pinned)));
