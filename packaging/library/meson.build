@@ -20,9 +20,12 @@ sealed = custom_target(
 )
 
 library_deps = [zlib, threads, libm]
+# A frame larger than the guard page of a goroutine's stack must not step over it.
+user_flags = cc.get_supported_arguments('-fstack-clash-protection')
 installs = not meson.is_subproject()
 static_lib = static_library('tricolor', sealed, link_language: 'c', install: installs)
 tricolor_dep = declare_dependency(
+  compile_args: user_flags,
   link_with: static_lib,
   include_directories: core_include,
   dependencies: library_deps,
@@ -46,6 +49,5 @@ import('pkgconfig').generate(
   shared_lib,
   libraries_private: library_deps,
   description: 'A concurrent garbage collector of Go 1.26\'s design',
-  # A frame larger than the guard page of a goroutine's stack must not step over it.
-  extra_cflags: '-fstack-clash-protection',
+  extra_cflags: user_flags,
 )

@@ -13,7 +13,7 @@ struct run {
     const char *group;     /* what the command line selects */
     const char *name;      /* a row of the table */
     const char *contender; /* a column: tricolor, go or boehm */
-    const char *command;   /* $build, $go, $boehm, $tmp and $size are replaced; no shell runs */
+    const char *command;   /* with $build, $source, $go, $boehm, $tmp and $size; no shell runs */
     const char *size, *smoke_size;
     const char *shown; /* the keys that get a row, separated by spaces */
 };
@@ -30,6 +30,11 @@ struct goal {
     double scale;
     double (*compute)(GHashTable *round);
 };
+
+/* Runs that are not made once a round, by patterns of "run/contender". Slow peers, and those that
+ * only write an input, are made `once`. Quick ones with a narrow goal are made `often`. */
+extern const char *const runs_once[], *const runs_often[];
+enum { OFTEN = 3 }; /* times a round */
 
 extern const struct run runs[];
 extern const struct goal goals[];
@@ -59,5 +64,7 @@ struct spread {
 struct spread spread_of(GArray *values); /* sorts its doubles */
 double goal_value(const struct goal *goal, GHashTable *round);
 
+/* These print Markdown. */
+void print_setting(int round_count);
 void print_figures(const GPtrArray *rounds);
 void print_goals(const GPtrArray *rounds, bool judge);

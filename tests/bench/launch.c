@@ -47,8 +47,9 @@ void build_go_twins(struct places *places)
         return;
     }
     g_autofree char *twins = g_build_filename(places->tmp, "go-twins", NULL);
+    const char *source = SOURCE_FOLDER "/go";
     g_autofree char *built = output_of(
-        (const char *[]){go, "-C", GO_TWINS_SOURCE, "build", "-buildvcs=false", "-o", twins, NULL});
+        (const char *[]){go, "-C", source, "build", "-buildvcs=false", "-o", twins, NULL});
     if (built)
         places->go_twins = g_steal_pointer(&twins);
     else
@@ -70,6 +71,7 @@ static GStrv expand(const struct run *run, const char *size, const struct places
     if (places->go_twins)
         substitute(command, "$go", places->go_twins);
     substitute(command, "$build", places->build);
+    substitute(command, "$source", SOURCE_FOLDER);
     substitute(command, "$tmp", places->tmp);
     GStrv argv = NULL;
     g_shell_parse_argv(command->str, NULL, &argv, error);
@@ -97,7 +99,7 @@ static void take_pauses(GHashTable *round, const struct run *run, const char *me
         for (g_regex_match(clock, messages, 0, &match); g_match_info_matches(match);
              g_match_info_next(match, NULL)) {
             g_autofree char *ms = g_match_info_fetch(match, i + 1);
-            double us = 1000 * g_ascii_strtod(ms, NULL);
+            double us = 1000 * g_ascii_strtod(ms, NULL) + 0.5; /* the line cuts fractions off */
             g_array_append_val(pauses, us);
         }
         round_set(round, run, keys[i], spread_of(pauses).median);

@@ -5,12 +5,12 @@
 #include <locale.h>
 #include <math.h>
 
-static int round_count = 5;
+static int round_count = 3;
 static gboolean smoke;
 static GStrv chosen;
 
 static const GOptionEntry options[] = {
-    {"rounds", 'r', 0, G_OPTION_ARG_INT, &round_count, "Run everything N times (5)", "N"},
+    {"rounds", 'r', 0, G_OPTION_ARG_INT, &round_count, "Run everything N times (3)", "N"},
     {"smoke", 0, 0, G_OPTION_ARG_NONE, &smoke, "Use tiny sizes, only to see that everything runs",
      NULL},
     {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_STRING_ARRAY, &chosen, NULL, "[NAME...]"},
@@ -77,13 +77,29 @@ static bool agrees_with_tricolor(GHashTable *round, const struct run *run)
     return true;
 }
 
-static bool run_round(GHashTable *round, const struct places *places)
+static bool is_among(const struct run *run, const char *const *patterns)
+{
+    g_autofree char *name = g_strjoin("/", run->name, run->contender, NULL);
+    for (; *patterns; patterns++)
+        if (g_pattern_match_simple(*patterns, name))
+            return true;
+    return false;
+}
+
+static bool is_due(const struct run *run, int pass)
+{
+    if (is_among(run, runs_once))
+        return pass == 0;
+    return pass % OFTEN == 0 || (!smoke && is_among(run, runs_often));
+}
+
+static bool run_pass(int pass, GHashTable *round, const struct places *places)
 {
     bool sound = true;
     for (const struct run *run = runs; run < runs + run_count; run++) {
         if (chosen && !g_strv_contains((const char *const *)chosen, run->group))
             continue;
-        if (!places->go_twins && needs_go(run))
+        if (!is_due(run, pass) || (!places->go_twins && needs_go(run)))
             continue;
         g_autoptr(GError) error = NULL;
         if (!measure(run, smoke ? run->smoke_size : run->size, places, round, &error))
@@ -121,15 +137,17 @@ int main(int argc, char **argv)
     bool sound = true;
     g_autoptr(GPtrArray) rounds =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
-    for (int i = 0; i < round_count; i++) {
-        g_printerr("Round %d of %d\n", i + 1, round_count);
+    for (int pass = 0; pass < round_count * OFTEN; pass++) {
+        if (pass % OFTEN == 0)
+            g_printerr("Round %d of %d\n", pass / OFTEN + 1, round_count);
         g_ptr_array_add(rounds, round_new());
-        sound &= run_round(rounds->pdata[i], &places);
+        sound &= run_pass(pass, rounds->pdata[pass], &places);
     }
     remove_folder(tmp);
     g_free(places.go_twins);
 
-    print_figures(rounds);
+    print_setting(round_count);
     print_goals(rounds, !smoke);
+    print_figures(rounds);
     return sound ? 0 : 1;
 }

@@ -23,7 +23,7 @@ bench_runner = executable(
   files('launch.c', 'main.c'),
   c_args: [
     '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root()),
-    '-DGO_TWINS_SOURCE="@0@"'.format(meson.current_source_dir() / 'go'),
+    '-DSOURCE_FOLDER="@0@"'.format(meson.current_source_dir()),
   ],
   include_directories: root_include,
   link_with: bench_plan,
@@ -36,6 +36,13 @@ bench_programs = [
   bench_runner,
   boehm_twins,
   executable('replay', 'replay.c', dependencies: trace_dep, build_by_default: false),
+  executable(
+    'shapes',
+    'shapes.c',
+    link_with: workload_library,
+    dependencies: [core_dep, measure_dep],
+    build_by_default: false,
+  ),
   sample_programs,
   tricolor_cli,
 ]
@@ -61,5 +68,6 @@ test(
   args: ['--smoke', '--rounds', '1'],
   env: {'TRICOLOR_GO': 'false'},
   depends: bench_programs,
+  timeout: 300,
   suite: 'bench',
 )

@@ -22,6 +22,19 @@
 #define RECORD(detail, workload) \
     "env TRICOLOR_DETAIL=" detail " TRICOLOR_TRACE=$tmp/" workload ".tri $build/samples/" workload " $size"
 
+#define SHAPE(name, shape, size, smoke_size, shown) \
+    {"shapes", name, "tricolor", "$build/tests/bench/shapes " shape " $size", size, smoke_size, shown}, \
+    {"shapes", name, "go", "$go " shape " $size", size, smoke_size, shown}
+
+#define ON_PROCS(name, procs, workload, size, smoke_size, shown) \
+    {"procs", name, "tricolor", "env TRICOLOR_PROCS=" procs " $build/samples/" workload " $size", size, smoke_size, shown}, \
+    {"procs", name, "go", "env GOMAXPROCS=" procs " $go " workload " $size", size, smoke_size, shown}
+
+/* A command on a recording of `cache`, and on one with ten times the slots and the requests. */
+#define SCALED(name, before, after) \
+    {"scaling", name " x1", "tricolor", before "$tmp/x1.tri" after, "5000 2000", "50 20", "total_ms"}, \
+    {"scaling", name " x10", "tricolor", before "$tmp/x10.tri" after, "50000 20000", "500 200", "total_ms"}
+
 const struct run runs[] = {
     FORCED("mark-tree", "23", "12"),
     FORCED("mark-graph", "4194304", "4096"),
@@ -30,6 +43,15 @@ const struct run runs[] = {
     FORCED("parked", "100000", "100"),
     TRIO("trees", "18", "13", "wall_ms cycles peak_mb"),
     TRIO("cache", "500000", "5000 2000", "wall_ms p50_us p99_us p999_us max_us cycles peak_mb"),
+
+    SHAPE("pointer array", "array", "4194304", "4096", "cycle_ms objects"),
+    SHAPE("objects of 1 KiB", "wide", "131072", "128", "cycle_ms objects"),
+    SHAPE("one live object a span", "sparse", "32768", "32", "cycle_ms objects"),
+    SHAPE("stores while marking", "stores", "262144", "256", "wall_ms cycles"),
+    ON_PROCS("mark-graph, 1 P", "1", "mark-graph", "1048576", "1024", "cycle_ms"),
+    ON_PROCS("mark-graph, 8 Ps", "8", "mark-graph", "1048576", "1024", "cycle_ms"),
+    ON_PROCS("trees, 1 P", "1", "trees", "17", "10", "wall_ms peak_mb"),
+    ON_PROCS("trees, 8 Ps", "8", "trees", "17", "10", "wall_ms peak_mb"),
 
     PAUSES("pauses of trees", "trees", "18", "13"),
     PAUSES("pauses, 1,000 Gs", "parked", "1000", "10"),
@@ -45,7 +67,18 @@ const struct run runs[] = {
 
     {"heap-dump", "table, to dump", "go", "$go dump $size $tmp/table.dump", "700000", "2000", ""},
     {"heap-dump", "heap dump", "tricolor", "$build/cli/tricolor run $tmp/table.dump", "", "", "total_ms file_bytes peak_mb"},
+
+    {"explorer", "every scenario", "tricolor", "$source/explore-all.sh $build/cli/tricolor $size", "", "deletion", "searches slowest_ms"},
+
+    SCALED("run", "env TRICOLOR_TRACE=", " $build/samples/cache $size"),
+    SCALED("stats", "$build/cli/tricolor stats ", ""),
+    SCALED("check", "$build/cli/tricolor check ", ""),
+    SCALED("print", "$build/cli/tricolor print ", ""),
+    SCALED("render", "$build/cli/tricolor render ", " -o $tmp/step.png"),
 };
+
+const char *const runs_once[] = {"*, to */*", NULL};
+const char *const runs_often[] = {"trees/*", "pauses of trees/*", "trees, unrecorded/*", "trees, phases/*", NULL};
 /* clang-format on */
 
 const size_t run_count = G_N_ELEMENTS(runs);
@@ -95,6 +128,16 @@ static double least_against_both(GHashTable *round)
     return forced_speedups(round, true).least;
 }
 
+static double worst_scaling(GHashTable *round)
+{
+    double worst = NAN;
+    for (size_t i = 1; i < run_count; i++)
+        if (g_str_has_suffix(runs[i].name, " x10"))
+            worst = fmax(worst, figure(round, "%s/tricolor/total_ms", runs[i].name) /
+                                    figure(round, "%s/tricolor/total_ms", runs[i - 1].name));
+    return worst;
+}
+
 /* clang-format off */
 #define SPEEDUP(run, key) run "/go/" key, run "/tricolor/" key, 1, NULL
 #define OVER_GO(run, key) run "/tricolor/" key, run "/go/" key, 1, NULL
@@ -135,6 +178,18 @@ const struct goal goals[] = {
      RATIO("replay of trees/tricolor/steps", "replay of trees/tricolor/replay_ms", 1e-3)},
     {"heap dump: seconds for 100 MB, loading included", AT_MOST, 2,
      RATIO("heap dump/tricolor/total_ms", "heap dump/tricolor/file_bytes", 1e5)},
+    {"explorer: seconds for the slowest scenario", AT_MOST, 10, RATIO("every scenario/tricolor/slowest_ms", NULL, 1e-3)},
+    {"ten times the size: time of the worst command", AT_MOST, 12, COMPUTED(worst_scaling)},
+
+    /* Off the beaten track, Go should at least not win. */
+    {"pointer array: speed over Go's", AT_LEAST, 1, SPEEDUP("pointer array", "cycle_ms")},
+    {"objects of 1 KiB: speed over Go's", AT_LEAST, 1, SPEEDUP("objects of 1 KiB", "cycle_ms")},
+    {"one live object a span: speed over Go's", AT_LEAST, 1, SPEEDUP("one live object a span", "cycle_ms")},
+    {"stores while marking: speed over Go's", AT_LEAST, 1, SPEEDUP("stores while marking", "wall_ms")},
+    {"mark-graph, 1 P: speed over Go's", AT_LEAST, 1, SPEEDUP("mark-graph, 1 P", "cycle_ms")},
+    {"mark-graph, 8 Ps: speed over Go's", AT_LEAST, 1, SPEEDUP("mark-graph, 8 Ps", "cycle_ms")},
+    {"trees, 1 P: speed over Go's", AT_LEAST, 1, SPEEDUP("trees, 1 P", "wall_ms")},
+    {"trees, 8 Ps: speed over Go's", AT_LEAST, 1, SPEEDUP("trees, 8 Ps", "wall_ms")},
 };
 /* clang-format on */
 

@@ -82,26 +82,43 @@ static char *format_spread(struct spread spread)
 static bool print_row(const GPtrArray *rounds, const char *label, const char *name, const char *key)
 {
     g_autoptr(GString) line = g_string_new(NULL);
-    g_string_printf(line, "%-20s %-15s", label, key);
+    g_string_printf(line, "| %-26s | %-16s |", label, key);
     bool measured = false;
     for (size_t i = 0; i < G_N_ELEMENTS(contenders); i++) {
         g_autofree char *figure_name = g_strjoin("/", name, contenders[i], key, NULL);
         struct spread spread =
             spread_over_rounds(&(struct goal){.top = figure_name, .scale = 1}, rounds);
         g_autofree char *cell = format_spread(spread);
-        g_string_append_printf(line, " %-26s", cell);
+        g_string_append_printf(line, " %-22s |", cell);
         measured |= !isnan(spread.median);
     }
     if (measured)
-        puts(g_strchomp(line->str));
+        puts(line->str);
     return measured;
+}
+
+static char *processor_name(void)
+{
+    g_autofree char *info = NULL;
+    g_file_get_contents("/proc/cpuinfo", &info, NULL, NULL);
+    g_auto(GStrv) parts = g_regex_split_simple("model name\\s*: (.*)", info ? info : "", 0, 0);
+    return g_strdup(g_strv_length(parts) > 1 ? parts[1] : "an unknown processor");
+}
+
+void print_setting(int round_count)
+{
+    g_autofree char *processor = processor_name();
+    g_autofree char *system = g_get_os_info(G_OS_INFO_KEY_PRETTY_NAME);
+    printf("Median (least-most) of %d interleaved round%s.\n", round_count,
+           round_count == 1 ? "" : "s");
+    printf("%u cores of %s; %s; compiler %s.\n", g_get_num_processors(), processor,
+           system ? system : "Linux", __VERSION__);
 }
 
 void print_figures(const GPtrArray *rounds)
 {
-    printf("Median (least-most) of %u interleaved round%s\n\n", rounds->len,
-           rounds->len == 1 ? "" : "s");
-    printf("%-36s %-26s %-26s %s\n", "", "Tricolor", "Go", "Boehm");
+    printf("\n| %-26s | %-16s | %-22s | %-22s | %-22s |\n|---|---|---|---|---|\n", "Run", "Figure",
+           "Tricolor", "Go", "Boehm");
     for (size_t i = 0; i < run_count; i++) {
         if (i > 0 && g_str_equal(runs[i].name, runs[i - 1].name))
             continue;
@@ -115,7 +132,8 @@ void print_figures(const GPtrArray *rounds)
 
 void print_goals(const GPtrArray *rounds, bool judge)
 {
-    printf("\n%-60s %-8s %s\n", "Goal", "Target", "Measured");
+    printf("\n| %-60s | %-8s | %-22s | %-7s |\n|---|---|---|---|\n", "Goal", "Target", "Measured",
+           "Verdict");
     size_t unmeasured = 0;
     for (const struct goal *goal = goals; goal < goals + goal_count; goal++) {
         struct spread spread = spread_over_rounds(goal, rounds);
@@ -127,10 +145,9 @@ void print_goals(const GPtrArray *rounds, bool judge)
             goal->bound == AT_LEAST ? spread.median >= goal->target : spread.median <= goal->target;
         const char *verdict = met ? "met" : "MISSED";
         g_autofree char *cell = format_spread(spread);
-        printf("%-60s %s %-5g %-22s %s\n", goal->text,
-               goal->bound == AT_LEAST ? ">=" : "<=", goal->target, cell,
-               judge ? verdict : "not judged");
+        printf("| %-60s | %s %-5g | %-22s | %-7s |\n", goal->text,
+               goal->bound == AT_LEAST ? ">=" : "<=", goal->target, cell, judge ? verdict : "-");
     }
     if (unmeasured)
-        printf("%zu of %zu goals were not measured in this run.\n", unmeasured, goal_count);
+        printf("\n%zu of %zu goals were not measured in this run.\n", unmeasured, goal_count);
 }

@@ -18,6 +18,10 @@ var workloads = map[string]func(size int){
 	"parked":     parked,
 	"trees":      trees,
 	"cache":      cache,
+	"array":      array,
+	"wide":       wide,
+	"sparse":     sparse,
+	"stores":     stores,
 	"dump":       dump,
 }
 
