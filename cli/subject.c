@@ -5,6 +5,7 @@
 
 #include "cli/command.h"
 #include "cli/settings.h"
+#include "samples/recordings/recordings.h"
 #include "samples/reenact.h"
 #include "trace/go/import.h"
 
@@ -43,7 +44,7 @@ struct cli_subject *cli_subject_open(const char *path, GError **error)
         subject->scenario = tri_scenario_load(path, error);
         return subject->scenario ? g_steal_pointer(&subject) : NULL;
     }
-    g_autoptr(TriInput) input = tri_input_open(path, NULL, error);
+    g_autoptr(TriInput) input = tri_open_file_or_shipped(path, NULL, error);
     if (!input)
         return NULL;
     subject->name = g_strdup(tri_input_name(input));

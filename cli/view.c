@@ -5,6 +5,7 @@
 
 #include "cli/command.h"
 #include "cli/window.h"
+#include "samples/recordings/recordings.h"
 
 static int view(const struct cli_command *command, char **args)
 {
@@ -17,7 +18,7 @@ static int view(const struct cli_command *command, char **args)
         return cli_fail(error);
 
     g_autofree char *file = g_strdup(files[0]);
-    if (file && !g_str_equal(file, "-")) {
+    if (file && !g_str_equal(file, "-") && !tri_shipped_recording_find(file)) {
         if (access(file, R_OK) != 0) {
             cli_say("%s: %s", file, g_strerror(errno));
             return CLI_BAD_INPUT;

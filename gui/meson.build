@@ -18,6 +18,7 @@ gui_deps = course_gui_deps + [
   go_files_dep,
   lessons_dep,
   sample_catalog_dep,
+  shipped_recordings_dep,
   libm,
   dependency('gtk4', version: '>= 4.8', include_type: 'system'),
   dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),

@@ -64,3 +64,5 @@ foreach name : sample_names
   )
 endforeach
 alias_target('samples', sample_programs)
+
+subdir('recordings')

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "gui/model/errand.h"
+#include "samples/recordings/recordings.h"
 #include "trace/go/import.h"
 
 /* Opening waits for a pipe's first bytes, which may never come. */
@@ -18,7 +19,7 @@ static void open_input(void *data, GCancellable *cancel)
 {
     struct opening *opening = data;
     opening->input = opening->fd < 0
-                         ? tri_input_open(opening->source, cancel, &opening->error)
+                         ? tri_open_file_or_shipped(opening->source, cancel, &opening->error)
                          : tri_input_open_fd(opening->fd, opening->source, cancel, &opening->error);
     g_autoptr(TriInput) events =
         opening->input ? tri_go_import(opening->input, cancel, &opening->error) : NULL;
@@ -96,6 +97,9 @@ struct tri_document *tri_document_open(const char *path)
     struct tri_document *document = g_new0(struct tri_document, 1);
     if (g_str_equal(path, "-")) {
         document->name = g_strdup(_("standard input"));
+    } else if (tri_shipped_recording_find(path)) {
+        document->name = g_strdup(path);
+        document->path = g_strdup(path);
     } else {
         document->name = g_filename_display_basename(path);
         document->path = g_canonicalize_filename(path, NULL);

@@ -197,7 +197,7 @@ static bool recognise_text(struct tri_input *input, GCancellable *cancel, GError
         if (size <= overlap)
             break;
         seen += size - overlap;
-        if (matches("gc [0-9]+ @[0-9]+\\.[0-9]+s", block, size)) {
+        if (matches("gc[ \\xc2\\xa0]+[0-9]+[ \\xc2\\xa0]+@[0-9]+\\.[0-9]+s", block, size)) {
             input->format = TRI_FORMAT_GCTRACE;
             return true;
         }
@@ -236,6 +236,11 @@ static bool recognise(struct tri_input *input, GCancellable *cancel, GError **er
         input->format = TRI_FORMAT_GO_HEAPDUMP;
     else if (matches("^go [0-9]\\.[0-9]+ trace", start, size))
         input->format = TRI_FORMAT_GO_TRACE;
+    else if (matches("^(\\x28\\xb5\\x2f\\xfd|\\xfd7zXZ|BZh[1-9]1AY|PK\\x03\\x04)", start, size))
+        return refuse(input->name, TRI_READ_UNKNOWN,
+                      _("it is packed with zstd, xz, bzip2 or zip, and only gzip is read directly; "
+                        "unpack it first, or pipe it in and give - as the file"),
+                      error);
     else if (matches("^(\\xff\\xfe|\\xfe\\xff)", start, size))
         return convert_utf16(input, cancel, error) && recognise_text(input, cancel, error);
     else

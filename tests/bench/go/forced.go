@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"log"
-	"os"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -128,13 +127,7 @@ func parked(count int) {
 
 // dump is no twin: it writes the heap of mark-table to a file, for Tricolor to load and mark.
 func dump(count int) {
-	if len(os.Args) != 4 {
-		log.Fatal("usage: twins dump SIZE FILE")
-	}
-	file, err := os.Create(os.Args[3])
-	if err != nil {
-		log.Fatal(err)
-	}
+	file := createArgument()
 	table := newTable(count)
 	runtime.GC()
 	debug.WriteHeapDump(file.Fd())

@@ -23,6 +23,8 @@ var workloads = map[string]func(size int){
 	"sparse":     sparse,
 	"stores":     stores,
 	"dump":       dump,
+	"trace":      executionTrace,
+	"log":        gctraceLog,
 }
 
 func main() {

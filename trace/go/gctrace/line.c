@@ -45,7 +45,7 @@ static int unescape(struct scanner *scanner, const char **after)
     return (unsigned char)*scanner->at;
 }
 
-/* The next character, with every kind of white space as a blank. */
+/* The next character, with a tab as a blank and either line end as a newline. */
 static inline int peek(struct scanner *scanner, const char **after)
 {
     if (scanner->failed)
@@ -58,7 +58,7 @@ static inline int peek(struct scanner *scanner, const char **after)
     *after = scanner->at + 1;
     if (c == '\\' || c == '&' || c == 0xc2)
         return unescape(scanner, after);
-    return g_ascii_isspace(c) ? ' ' : c;
+    return c == '\t' ? ' ' : c == '\r' ? '\n' : c;
 }
 
 static inline bool take(struct scanner *scanner, char wanted)
@@ -70,17 +70,24 @@ static inline bool take(struct scanner *scanner, char wanted)
     return true;
 }
 
-/* A blank stands for any white space. */
+/* A blank stands for any number of them. A line may be wrapped, but only after a comma: elsewhere a
+ * break could be the end of other output. See [whole-or-nothing]. */
+static bool take_blanks(struct scanner *scanner, bool after_comma)
+{
+    const char *start = scanner->at;
+    while (take(scanner, ' ') || (after_comma && take(scanner, '\n')))
+        continue;
+    return scanner->at > start;
+}
+
 static bool accept(struct scanner *scanner, const char *text)
 {
     const char *start = scanner->at;
-    for (; *text; text++) {
-        if (!take(scanner, *text)) {
+    for (char last = 0; *text; last = *text++) {
+        if (*text == ' ' ? !take_blanks(scanner, last == ',') : !take(scanner, *text)) {
             scanner->at = start;
             return false;
         }
-        while (*text == ' ' && take(scanner, ' '))
-            continue;
     }
     return true;
 }
@@ -193,14 +200,14 @@ static void read_sizes(struct scanner *scanner, struct tri_gc_line *line)
 /* Other output straight after " P" may have pushed " (forced)" onto the next line. */
 static void read_ending(struct scanner *scanner, struct tri_gc_line *line)
 {
-    if (scanner->failed || comes(scanner, scanner->at, "\n") || comes(scanner, scanner->at, "\r"))
+    if (scanner->failed)
         return;
     line->forced = accept(scanner, " (forced)");
     if (line->forced)
         return;
     const char *after;
     int next = peek(scanner, &after);
-    scanner->failed = accept(scanner, " (") || (next != END && !strchr(" \"'\\,;|<]}\033", next));
+    scanner->failed = accept(scanner, " (") || (next != END && !strchr(" \n\"'\\,;|<]}\033", next));
 }
 
 enum tri_gc_match tri_gc_line_read(const char **text, const char *end, bool more,
