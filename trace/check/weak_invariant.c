@@ -34,7 +34,9 @@ static bool will_be_scanned(const struct tri_state *state, const struct tri_link
     case TRI_HELD_BY_GLOBAL:
         return !tri_state_global_scanned(state, root->index);
     case TRI_HELD_BY_SPECIAL:
-        return !state->root_jobs || state->root_jobs_done < state->root_jobs;
+        /* The first pause may finish the stacks' jobs before it numbers the others. */
+        return (state->pausing && state->pause == TRI_PAUSE_SWEEP_TERMINATION) ||
+               state->root_jobs_done < state->root_jobs;
     default:
         return state->setup.stacks == TRI_STACKS_ALL ||
                tri_g_stack(state, tri_state_g(state, root->owner)) != TRI_STACK_SCANNED;

@@ -238,6 +238,6 @@ void tri_end_marking(struct tri_state *state)
         empty_buffer(state, p);
         p->source = TRI_FROM_NOWHERE;
         p->span = p->object = p->oblet = 0;
-        p->barrier_late = false;
+        p->barrier_late = p->flushed_work = false;
     }
 }

@@ -5,7 +5,7 @@
 #include "trace/replay/player.h"
 #include "trace/write/encoder.h"
 
-enum forgery { DROP, REPEAT, SET, ADD };
+enum forgery { DROP, DROP_ALL, REPEAT, SET, SET_ALL, ADD };
 
 typedef bool sieve(const struct tri_state *state, const struct tri_event *event);
 
@@ -41,13 +41,9 @@ static bool after_a_cycle(const struct tri_state *state,
     return state->cycle;
 }
 
-static bool leaves_stale_cache(const struct tri_state *state, const struct tri_event *event)
+static bool leaves_cache(G_GNUC_UNUSED const struct tri_state *state, const struct tri_event *event)
 {
-    const struct tri_span_state *span = tri_state_span(state, event->field[0]);
-    uint64_t count[TRI_COLORS] = {0};
-    tri_span_tally(span, count);
-    return state->phase == TRI_PHASE_TERMINATION &&
-           count[TRI_COLOR_BLACK] == span->slots;
+    return !event->field[2];
 }
 
 static bool from_a_scan(const struct tri_state *state, const struct tri_event *event)
@@ -102,14 +98,14 @@ static const struct story stories[] = {
     {"exclusion", "two-gs-on-a-p", TRI_EV_G_STOP, NULL, DROP, 0, 0, "while it runs"},
     {"clean-start", "sweep-unfinished", TRI_EV_SWEEP_DONE, after_a_cycle, DROP, 0, 0,
      "sweep is done"},
-    {"clean-start", "mcache-not-flushed", TRI_EV_SPAN_CACHE, leaves_stale_cache, DROP, 0, 0,
+    {"clean-start", "mcache-not-flushed", TRI_EV_SPAN_CACHE, leaves_cache, DROP_ALL, 0, 0,
      "never flushed"},
     {"colors-advance", "marked-twice", TRI_EV_SHADE, NULL, REPEAT, 0, 0, "marked twice"},
     {"colors-advance", "white-to-black", TRI_EV_SHADE, NULL, DROP, 0, 0,
      "without having been gray"},
     {"nothing-skipped", "store-unrecorded", TRI_EV_BARRIER, second_is_set, SET, 1, 0,
      "did not record"},
-    {"nothing-skipped", "overwrite-unrecorded", TRI_EV_BARRIER, first_is_set, SET, 0, 0,
+    {"nothing-skipped", "overwrite-unrecorded", TRI_EV_BARRIER, first_is_set, SET_ALL, 0, 0,
      "overwrites"},
     {"nothing-skipped", "born-white", TRI_EV_ALLOC, in_marking, SET, 2, 0, "born white"},
     {"nothing-skipped", "job-twice", TRI_EV_ROOT_BEGIN, of_a_stack, REPEAT, 0, 0, "claimed twice"},
@@ -141,7 +137,7 @@ static const struct story stories[] = {
     {"accounting", "goal", TRI_EV_PACER_COMMIT, after_a_cycle, ADD, 8, 1, "the goal is"},
     {"accounting", "workers", TRI_EV_PACER_START, NULL, ADD, 0, 1, "the workers are"},
     {"accounting", "assist-work", TRI_EV_ASSIST_BEGIN, NULL, ADD, 4, 100, "owes"},
-{"accounting", "assist-balance", TRI_EV_ASSIST_END, NULL, ADD, 1, 100, "balance"},
+    {"accounting", "assist-balance", TRI_EV_ASSIST_END, NULL, ADD, 1, 100, "balance"},
 };
 
 static struct tri_input *intact;
@@ -149,13 +145,13 @@ static struct tri_input *intact;
 static void add_forged(struct tri_encoder *encoder, struct tri_event event,
                        const struct story *story)
 {
-    if (story->forgery == SET)
+    if (story->forgery == SET || story->forgery == SET_ALL)
         event.field[story->field] = story->value;
     else if (story->forgery == ADD)
         event.field[story->field] += story->value;
     else if (story->forgery == REPEAT)
         tri_encoder_add(encoder, &event);
-    if (story->forgery != DROP)
+    if (story->forgery != DROP && story->forgery != DROP_ALL)
         tri_encoder_add(encoder, &event);
 }
 
@@ -166,7 +162,8 @@ static struct tri_input *forge(const struct story *story)
     g_autoptr(TriPlayer) player = tri_player_new(intact, NULL, NULL);
     bool forged = false;
     for (const struct tri_event *event; (event = tri_player_next(player));) {
-        if (!forged && event->code == story->code &&
+        if ((!forged || story->forgery == DROP_ALL || story->forgery == SET_ALL) &&
+            event->code == story->code &&
             (!story->when || story->when(tri_player_state(player), event))) {
             add_forged(encoder, *event, story);
             forged = true;
