@@ -18,6 +18,42 @@ char *cli_printable(const char *text)
     return g_string_free(printable, FALSE);
 }
 
+static int width_of(gunichar c)
+{
+    return g_unichar_iszerowidth(c) ? 0 : 1 + g_unichar_iswide(c);
+}
+
+int cli_text_width(const char *text)
+{
+    int width = 0;
+    for (; *text; text = g_utf8_next_char(text))
+        width += (unsigned char)*text < 128 ? 1 : width_of(g_utf8_get_char(text));
+    return width;
+}
+
+/* Where a line that begins at `text` should end: at a space, or before a Chinese character. */
+static const char *line_end(const char *text, int room)
+{
+    const char *end = NULL, *at = text;
+    for (; *at && (room >= 0 || !end); at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        if (at > text && (c == ' ' || (g_unichar_iswide(c) && !g_unichar_ispunct(c))))
+            end = at;
+        room -= width_of(c);
+    }
+    return room >= 0 || !end ? at : end;
+}
+
+void cli_print_paragraph(int indent, const char *text)
+{
+    enum { COLUMNS = 79 };
+    g_autofree char *printable = cli_printable(text);
+    for (const char *line = printable, *end; *line; line = end + (*end == ' ')) {
+        end = line_end(line, COLUMNS - indent);
+        printf("%*s%.*s\n", indent, "", (int)(end - line), line);
+    }
+}
+
 void cli_say(const char *format, ...)
 {
     va_list args;

@@ -23,6 +23,7 @@ struct cli_command {
 extern const struct cli_command cli_view_command;
 extern const struct cli_command cli_run_command;
 extern const struct cli_command cli_stats_command;
+extern const struct cli_command cli_predict_command;
 extern const struct cli_command cli_check_command;
 extern const struct cli_command cli_print_command;
 extern const struct cli_command cli_render_command;
@@ -45,3 +46,9 @@ int cli_misuse(const struct cli_command *command, const char *format, ...) G_GNU
 
 /* A copy of someone else's text that cannot steer a terminal. Line ends and tabs are kept. */
 char *cli_printable(const char *text);
+
+/* How many columns of a terminal some UTF-8 takes. */
+int cli_text_width(const char *text);
+
+/* Prints a paragraph on standard output, indented, in lines that fit a terminal. */
+void cli_print_paragraph(int indent, const char *text);

@@ -17,35 +17,35 @@ static void show_survival(struct cli_sheet sheet, const struct tri_generational 
 }
 
 /* Both designs keep the barrier on for good, where Go's is on only while it marks. */
-static void show_barrier(struct cli_sheet sheet, const struct tri_figures *figures)
+static void show_barrier(struct cli_sheet sheet, const struct tri_analysis *analysis)
 {
     cli_sheet_number(sheet, "barrier_executions", "cost: barrier executions", CLI_COUNT,
-                     figures->stores);
+                     analysis->stores);
     cli_sheet_part(sheet, "extra_barrier_executions", "  more than with the barrier recorded",
-                   CLI_COUNT, figures->stores - figures->stores_while_marking, figures->stores);
+                   CLI_COUNT, analysis->stores - analysis->stores_while_marking, analysis->stores);
 }
 
-static void show_generational(struct cli_sheet sheet, const struct tri_figures *figures)
+static void show_generational(struct cli_sheet sheet, const struct tri_analysis *analysis)
 {
-    const struct tri_generational *estimate = &figures->generational;
+    const struct tri_generational *estimate = &analysis->generational;
     cli_sheet_heading(sheet, "Estimate: a generational collector");
     show_survival(sheet, estimate);
     cli_sheet_number(sheet, "traced_bytes", "traced by all cycles", CLI_BYTES,
                      estimate->traced_bytes);
     cli_sheet_part(sheet, "old_traced_bytes", "saved: old objects not traced", CLI_BYTES,
                    estimate->old_traced_bytes, estimate->traced_bytes);
-    show_barrier(sheet, figures);
+    show_barrier(sheet, analysis);
     cli_sheet_part(sheet, "old_to_young_stores", "cost: old-to-young stores", CLI_COUNT,
-                   estimate->old_to_young_stores, figures->stores);
+                   estimate->old_to_young_stores, analysis->stores);
     cli_sheet_number(sheet, "remembered_objects", "cost: old objects scanned again for those",
                      CLI_COUNT, estimate->remembered_objects);
     cli_sheet_number(sheet, "old_dead_bytes", "cost: old garbage left for a full cycle", CLI_BYTES,
                      estimate->old_dead_bytes);
 }
 
-static void show_request_oriented(struct cli_sheet sheet, const struct tri_figures *figures)
+static void show_request_oriented(struct cli_sheet sheet, const struct tri_analysis *analysis)
 {
-    const struct tri_request_oriented *estimate = &figures->request_oriented;
+    const struct tri_request_oriented *estimate = &analysis->request_oriented;
     uint64_t allocated = estimate->allocated_objects;
     cli_sheet_heading(sheet, "Estimate: a request-oriented collector");
     cli_sheet_part(sheet, "never_published_objects", "objects never published by their G",
@@ -54,7 +54,7 @@ static void show_request_oriented(struct cli_sheet sheet, const struct tri_figur
                    CLI_COUNT, estimate->exit_freed_objects, allocated);
     cli_sheet_part(sheet, "exit_freed_bytes", "  their size", CLI_BYTES, estimate->exit_freed_bytes,
                    estimate->allocated_bytes);
-    show_barrier(sheet, figures);
+    show_barrier(sheet, analysis);
     cli_sheet_part(sheet, "published_objects", "cost: objects that the barrier publishes",
                    CLI_COUNT, estimate->published_objects, allocated);
     cli_sheet_number(sheet, "publications", "  in this many stores and hand-overs", CLI_COUNT,
@@ -76,10 +76,10 @@ static void show_rescan(struct cli_sheet sheet, const struct tri_rescan_estimate
     }
 }
 
-void cli_show_estimates(struct cli_sheet sheet, const struct tri_figures *figures)
+void cli_show_estimates(struct cli_sheet sheet, const struct tri_analysis *analysis)
 {
     struct cli_sheet estimates = cli_sheet_group(sheet, "estimates");
-    show_generational(cli_sheet_group(estimates, "generational"), figures);
-    show_request_oriented(cli_sheet_group(estimates, "request_oriented"), figures);
-    show_rescan(cli_sheet_group(estimates, "concurrent_rescan"), &figures->rescan);
+    show_generational(cli_sheet_group(estimates, "generational"), analysis);
+    show_request_oriented(cli_sheet_group(estimates, "request_oriented"), analysis);
+    show_rescan(cli_sheet_group(estimates, "concurrent_rescan"), &analysis->rescan);
 }

@@ -2,6 +2,6 @@
 #pragma once
 
 #include "cli/sheet.h"
-#include "trace/analysis/figures.h"
+#include "trace/analysis/analysis.h"
 
-void cli_show_estimates(struct cli_sheet sheet, const struct tri_figures *figures);
+void cli_show_estimates(struct cli_sheet sheet, const struct tri_analysis *analysis);

@@ -7,9 +7,9 @@
 #include "cli/command.h"
 
 static const struct cli_command *const commands[] = {
-    &cli_view_command,    &cli_run_command,    &cli_stats_command,
-    &cli_check_command,   &cli_print_command,  &cli_render_command,
-    &cli_explore_command, &cli_lesson_command, &cli_verify_command,
+    &cli_view_command,   &cli_run_command,    &cli_stats_command,  &cli_predict_command,
+    &cli_check_command,  &cli_print_command,  &cli_render_command, &cli_explore_command,
+    &cli_lesson_command, &cli_verify_command,
 };
 
 static int print_help(void)

@@ -1,4 +1,4 @@
-cli_deps = [core_dep, check_dep, analysis_dep, course_dep, scene_dep, reenact_dep, shipped_recordings_dep, sample_catalog_dep, glib, jansson]
+cli_deps = [core_dep, check_dep, predict_dep, course_dep, scene_dep, reenact_dep, shipped_recordings_dep, sample_catalog_dep, glib, jansson]
 
 cli_shared = static_library(
   'tricolor-cli',
@@ -8,18 +8,25 @@ cli_shared = static_library(
     'estimates.c',
     'explore.c',
     'lesson.c',
+    'heap.c',
     'output.c',
     'pacer_model.c',
+    'period.c',
+    'predict.c',
     'print.c',
     'program.c',
+    'ranking.c',
     'relay.c',
     'render.c',
+    'report.c',
     'run.c',
     'settings.c',
     'sheet.c',
     'slides.c',
     'stats.c',
     'subject.c',
+    'table.c',
+    'tables.c',
     'verify.c',
     'window.c',
   ),

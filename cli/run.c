@@ -1,4 +1,5 @@
 /* cli/run.c: `tricolor run`. Everything that can be refused is refused before anything starts. */
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -44,8 +45,12 @@ static int list_choices(void)
     return CLI_OK;
 }
 
-static int choose_sample(struct job *job, const struct tri_sample *sample)
+static int choose_sample(struct job *job, const struct tri_sample *sample, const char *file)
 {
+    if (file && (job->size || access(file, R_OK) != 0)) {
+        cli_say("%s: %s", file, job->size ? "give either a file or --size" : g_strerror(errno));
+        return CLI_BAD_INPUT;
+    }
     if (job->size && !g_ascii_string_to_unsigned(job->size, 10, 0, INT64_MAX, NULL, NULL)) {
         cli_say("--size takes a whole number, not '%s'", job->size);
         return CLI_BAD_INPUT;
@@ -55,14 +60,14 @@ static int choose_sample(struct job *job, const struct tri_sample *sample)
         cli_say("the sample '%s' was not built or installed along with tricolor", sample->name);
         return CLI_BAD_INPUT;
     }
-    if (job->live && !job->size) {
+    if (job->live && !job->size && !file) {
         job->size = g_strdup_printf("%" PRId64, sample->watch_size);
         cli_say("running %s at --size %s, which is small enough to watch", sample->name, job->size);
     }
     job->program = g_new0(char *, 3);
     job->program[0] = path;
-    job->program[1] = g_steal_pointer(&job->size);
-    job->input = path;
+    job->program[1] = file ? g_canonicalize_filename(file, NULL) : g_steal_pointer(&job->size);
+    job->input = file ?: path;
     if (!cli_settings_find(job->chosen, "title"))
         g_ptr_array_add(job->chosen, g_strconcat("title=", sample->name, NULL));
     return CLI_OK;
@@ -94,16 +99,19 @@ static int choose_file(struct job *job, const char *what)
     return CLI_OK;
 }
 
-static int choose(const struct cli_command *command, struct job *job, const char *what)
+static int choose(const struct cli_command *command, struct job *job, char **operands)
 {
+    const char *what = operands[0];
     if (what && job->program)
         return cli_misuse(command, "give either '%s' or a program after --, not both", what);
     if (!what && !(job->program && job->program[0]))
         return cli_misuse(command, "run what? `tricolor run --list` shows some choices");
 
     const struct tri_sample *sample = what ? tri_sample_find(what) : NULL;
+    if (what && operands[1] && !(sample && sample->takes_file))
+        return cli_misuse(command, "'%s' is one argument too many", operands[1]);
     if (sample)
-        return choose_sample(job, sample);
+        return choose_sample(job, sample, operands[1]);
     if (job->size)
         return cli_misuse(command, "--size is only for samples");
     if (what)
@@ -179,12 +187,12 @@ static int run(const struct cli_command *command, char **args)
         {"list", 0, 0, G_OPTION_ARG_NONE, &job.list, "List the samples and scenarios", NULL},
         G_OPTION_ENTRY_NULL,
     };
-    g_auto(GStrv) what = cli_parse(command, args, entries, cli_settings_options(job.chosen), 0, 1);
+    g_auto(GStrv) what = cli_parse(command, args, entries, cli_settings_options(job.chosen), 0, 2);
     if (!what)
         return CLI_BAD_INPUT;
     if (job.list)
         return list_choices();
-    int status = choose(command, &job, what[0]);
+    int status = choose(command, &job, what);
     if (status != CLI_OK)
         return status;
     return job.output || job.live ? record(&job) : start(&job, -1);
@@ -192,7 +200,7 @@ static int run(const struct cli_command *command, char **args)
 
 const struct cli_command cli_run_command = {
     .name = "run",
-    .operands = "SAMPLE | SCENARIO | HEAP-DUMP | -- PROGRAM [ARGUMENTS]",
+    .operands = "SAMPLE [FILE] | SCENARIO | HEAP-DUMP | -- PROGRAM [ARGUMENTS]",
     .summary = "Run a sample, a scenario, a Go heap dump or your own program on the collector.",
     .details =
         "Without -o or --live nothing is recorded. The detail is objects, or graph for\n"

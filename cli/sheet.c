@@ -1,6 +1,7 @@
 /* cli/sheet.c: each figure is named once, and comes out in either form. */
 #include "cli/sheet.h"
 
+#include <glib/gi18n.h>
 #include <stdio.h>
 
 #include "cli/command.h"
@@ -8,13 +9,13 @@
 
 static void print_line(const char *label, const char *value)
 {
-    printf("  %-46s %s\n", label, value);
+    printf("  %s%*s %s\n", label, MAX(42 - cli_text_width(label), 0), "", value);
 }
 
 void cli_sheet_heading(struct cli_sheet sheet, const char *heading)
 {
     if (!sheet.json)
-        printf("%s\n", heading);
+        printf("\n%s\n", heading);
 }
 
 struct cli_sheet cli_sheet_group(struct cli_sheet sheet, const char *key)
@@ -63,5 +64,5 @@ void cli_sheet_flag(struct cli_sheet sheet, const char *key, const char *label, 
     if (sheet.json)
         json_object_set_new(sheet.json, key, json_boolean(value));
     else if (value)
-        print_line(label, "yes");
+        print_line(label, _("yes"));
 }

@@ -86,3 +86,4 @@ lessons_dep = declare_dependency(
 
 subdir('texts')
 subdir('course')
+subdir('predict')

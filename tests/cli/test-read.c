@@ -12,7 +12,7 @@ static void test_stats_keys(void)
     g_assert_cmpint(figure("a.tri", "pause_max_ns"), <=, figure("a.tri", "pause_total_ns"));
     g_assert_cmpint(figure("a.tri", "assists") + figure("a.tri", "assist_total_ns"), ==, 0);
     assert_contains(shell_out, "\"format\": \"tricolor\", \"truncated\": false");
-    assert_contains(shell_out, "\"findings\": []");
+    assert_contains(shell_out, "\"id\": \"forced-cycles\"");
     g_assert_null(strstr(shell_out, "estimates"));
 }
 

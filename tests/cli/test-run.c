@@ -45,7 +45,7 @@ static void test_bad_usage(void)
 
 static void test_same_seed_same_bytes(void)
 {
-    const char *const subjects[] = {"trees --size 8 --gogc 5", "steal.scenario"};
+    const char *const subjects[] = {"trees --size 10 --gogc 5", "steal.scenario"};
     for (size_t i = 0; i < G_N_ELEMENTS(subjects); i++) {
         shell(0, "tricolor run %s --procs 3 --seed 7 -o a.tri", subjects[i]);
         shell(0, "tricolor run %s --procs 3 --seed 7 -o - >b.tri; cmp a.tri b.tri", subjects[i]);

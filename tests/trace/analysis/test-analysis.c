@@ -1,7 +1,7 @@
 /* tests/trace/analysis/test-analysis.c: figures and estimates for programs whose answers can be
  * worked out on paper. */
 #include "tests/trace/check/busy.h"
-#include "trace/analysis/figures.h"
+#include "trace/analysis/analysis.h"
 
 struct pair {
     struct pair *left, *right;
@@ -9,12 +9,12 @@ struct pair {
 
 static const struct tri_type pair_type = {"pair", sizeof(struct pair), 3, NULL};
 
-static struct tri_figures *figures_of(const char *settings, tri_func *func, void *arg)
+static struct tri_analysis *analysis_of(const char *settings, tri_func *func, void *arg)
 {
     g_autoptr(TriInput) recording = record_program(settings, func, arg);
-    struct tri_figures *figures = tri_figures_new(recording, NULL);
-    g_assert_no_error(figures->problem);
-    return figures;
+    struct tri_analysis *analysis = tri_analyse(recording, TRI_ALL_TIME, NULL, NULL);
+    g_assert_no_error(analysis->problem);
+    return analysis;
 }
 
 static struct pair *new_list(struct tri_g *g, int length)
@@ -43,18 +43,18 @@ static void churn(struct tri_g *g, void *stats)
 static void test_figures_agree_with_the_collector(void)
 {
     struct tri_stats stats;
-    g_autoptr(TriFigures) figures = figures_of("seed=1 procs=2 detail=objects", churn, &stats);
-    g_assert_cmpuint(figures->cycles, >=, 2);
-    g_assert_cmpuint(figures->cycles, ==, stats.cycles);
-    g_assert_cmpuint(figures->forced_cycles, ==, 1);
-    g_assert_cmpuint(figures->restarts, ==, stats.restarts);
-    g_assert_cmpuint(figures->pauses, ==, 2 * stats.cycles + stats.restarts);
-    g_assert_cmpfloat_with_epsilon(figures->pause_total_ns, stats.pause_total_ns,
+    g_autoptr(TriAnalysis) analysis = analysis_of("seed=1 procs=2 detail=objects", churn, &stats);
+    g_assert_cmpuint(analysis->cycles->len, >=, 2);
+    g_assert_cmpuint(analysis->cycles->len, ==, stats.cycles);
+    g_assert_cmpuint(analysis->forced_cycles, ==, 1);
+    g_assert_cmpuint(analysis->restarts, ==, stats.restarts);
+    g_assert_cmpuint(analysis->delays.pauses.count, ==, 2 * stats.cycles + stats.restarts);
+    g_assert_cmpfloat_with_epsilon(analysis->delays.pauses.total_ns, stats.pause_total_ns,
                                    0.05 * (double)stats.pause_total_ns + 1);
-    g_assert_cmpuint(figures->last->pacer.totals.marked_objects, ==, 20000);
-    g_assert_cmpuint(figures->allocated_objects, ==, 620000);
-    g_assert_cmpuint(figures->freed_objects, ==, 600000);
-    g_assert_cmpuint(figures->heap_peak_bytes, >, 2 << 20);
+    g_assert_cmpuint(analysis->last->pacer.totals.marked_objects, ==, 20000);
+    g_assert_cmpuint(analysis->allocated_objects, ==, 620000);
+    g_assert_cmpuint(analysis->freed_objects, ==, 600000);
+    g_assert_cmpuint(analysis->heap_peak_bytes, >, 2 << 20);
 }
 
 static void grow_old(struct tri_g *g, G_GNUC_UNUSED void *arg)
@@ -71,8 +71,8 @@ static void grow_old(struct tri_g *g, G_GNUC_UNUSED void *arg)
 
 static void test_generational(void)
 {
-    g_autoptr(TriFigures) figures = figures_of("seed=1 detail=graph", grow_old, NULL);
-    const struct tri_generational *estimate = &figures->generational;
+    g_autoptr(TriAnalysis) analysis = analysis_of("seed=1 detail=graph", grow_old, NULL);
+    const struct tri_generational *estimate = &analysis->generational;
     g_assert_cmpuint(estimate->tested[0], ==, 42);
     g_assert_cmpuint(estimate->survived[0], ==, 12);
     g_assert_cmpuint(estimate->tested[1], ==, 10);
@@ -82,8 +82,8 @@ static void test_generational(void)
     g_assert_cmpuint(estimate->old_dead_bytes, ==, 9 * sizeof(struct pair));
     g_assert_cmpuint(estimate->old_to_young_stores, ==, 2);
     g_assert_cmpuint(estimate->remembered_objects, ==, 1);
-    g_assert_cmpuint(figures->stores, ==, 9 + 29 + 1 + 2);
-    g_assert_cmpuint(figures->stores_while_marking, ==, 0);
+    g_assert_cmpuint(analysis->stores, ==, 9 + 29 + 1 + 2);
+    g_assert_cmpuint(analysis->stores_while_marking, ==, 0);
 }
 
 static void serve(struct tri_g *g, void *global)
@@ -103,8 +103,9 @@ static void serve_two_requests(struct tri_g *g, void *global)
 static void test_request_oriented(void)
 {
     struct pair *global = NULL;
-    g_autoptr(TriFigures) figures = figures_of("seed=1 detail=graph", serve_two_requests, &global);
-    const struct tri_request_oriented *estimate = &figures->request_oriented;
+    g_autoptr(TriAnalysis) analysis =
+        analysis_of("seed=1 detail=graph", serve_two_requests, &global);
+    const struct tri_request_oriented *estimate = &analysis->request_oriented;
     g_assert_cmpuint(estimate->allocated_objects, ==, 20);
     g_assert_cmpuint(estimate->published_objects, ==, 6);
     g_assert_cmpuint(estimate->publications, ==, 2);
@@ -138,9 +139,9 @@ static void spin_among_sleepers(struct tri_g *g, G_GNUC_UNUSED void *arg)
 
 static void test_rescan(void)
 {
-    g_autoptr(TriFigures) figures =
-        figures_of("seed=1 procs=4 detail=graph", spin_among_sleepers, NULL);
-    const struct tri_rescan_estimate *estimate = &figures->rescan;
+    g_autoptr(TriAnalysis) analysis =
+        analysis_of("seed=1 procs=4 detail=graph", spin_among_sleepers, NULL);
+    const struct tri_rescan_estimate *estimate = &analysis->rescan;
     g_assert_cmpuint(estimate->scanned, ==, 7);
     g_assert_cmpuint(estimate->dirty, ==, 1);
     /* The spinning G never stays clean; the first G wakes when the cycle ends. */
