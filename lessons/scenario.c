@@ -40,10 +40,10 @@ bool tri_scenario_error_place(const GError *error, const char *name, unsigned *l
 
 /* Valid UTF-8 with plain line ends. Control characters become U+FFFD, like broken bytes: harmless
  * in a comment, an error elsewhere, and never passed on to a terminal. */
-static const char *clean_text(GStringChunk *strings, const char *text, size_t length)
+static char *clean_text(const char *text, size_t length)
 {
     g_autofree char *valid = g_utf8_make_valid(text, (gssize)length);
-    g_autoptr(GString) clean = g_string_sized_new(length);
+    GString *clean = g_string_sized_new(length);
     const char *start = valid + (g_str_has_prefix(valid, "\ufeff") ? strlen("\ufeff") : 0);
     for (const char *c = start; *c; c = g_utf8_next_char(c)) {
         gunichar letter = g_utf8_get_char(c);
@@ -54,7 +54,13 @@ static const char *clean_text(GStringChunk *strings, const char *text, size_t le
         bool is_text = !g_unichar_iscntrl(letter) || letter == '\n' || letter == '\t';
         g_string_append_unichar(clean, is_text ? letter : 0xfffd);
     }
-    return g_string_chunk_insert(strings, clean->str);
+    return g_string_free(clean, false);
+}
+
+static const char *keep_clean(GStringChunk *strings, const char *text, size_t length)
+{
+    g_autofree char *clean = clean_text(text, length);
+    return g_string_chunk_insert(strings, clean);
 }
 
 static struct tri_scenario *scenario_new(const char *name, const char *text, size_t length)
@@ -63,10 +69,10 @@ static struct tri_scenario *scenario_new(const char *name, const char *text, siz
     struct tri_scenario *scenario = g_new(struct tri_scenario, 1);
     *scenario = (struct tri_scenario){
         .strings = strings,
-        .name = clean_text(strings, name, strlen(name)),
+        .name = keep_clean(strings, name, strlen(name)),
         .summary = "",
         .moral = "",
-        .text = clean_text(strings, text, length),
+        .text = keep_clean(strings, text, length),
         .directions = g_array_new(false, false, sizeof(struct extent)),
         .warnings = g_ptr_array_new_null_terminated(1, g_free, true),
         .globals = g_ptr_array_new(),
@@ -82,25 +88,32 @@ static struct tri_scenario *scenario_new(const char *name, const char *text, siz
     return scenario;
 }
 
-struct tri_scenario *tri_scenario_parse(const char *name, const char *text, size_t length,
-                                        GError **error)
+static bool check_text(const char *name, const char *text, size_t length, GError **error)
 {
     if (length > MAX_TEXT_BYTES) {
         g_set_error(error, TRI_SCENARIO_ERROR, TRI_SCENARIO_ERROR_TEXT,
                     _("%s: a scenario has at most %d KiB of text"), name, MAX_TEXT_BYTES >> 10);
-        return NULL;
+        return false;
     }
     if (length > 0 && memchr(text, '\0', length)) {
         g_set_error(error, TRI_SCENARIO_ERROR, TRI_SCENARIO_ERROR_TEXT,
                     _("%s: this is not UTF-8 text; if it was saved as UTF-16, save it as UTF-8"),
                     name);
-        return NULL;
+        return false;
     }
+    return true;
+}
+
+struct tri_scenario *tri_scenario_parse(const char *name, const char *text, size_t length,
+                                        GError **error)
+{
+    if (!check_text(name, text, length, error))
+        return NULL;
     g_autoptr(TriScenario) scenario = scenario_new(name, length ? text : "", length);
     return parse_scenario(scenario, error) ? g_steal_pointer(&scenario) : NULL;
 }
 
-static struct tri_scenario *load_stream(GInputStream *stream, const char *path, GError **error)
+static char *read_stream(GInputStream *stream, const char *path, GError **error)
 {
     /* One byte more than is allowed shows that a file is too long, without reading it all. */
     g_autofree char *text = g_malloc(MAX_TEXT_BYTES + 1);
@@ -109,7 +122,7 @@ static struct tri_scenario *load_stream(GInputStream *stream, const char *path, 
         g_prefix_error(error, "%s: ", path);
         return NULL;
     }
-    return tri_scenario_parse(path, text, length, error);
+    return check_text(path, text, length, error) ? clean_text(text, length) : NULL;
 }
 
 static GInputStream *open_resource(const char *folder, const char *name)
@@ -125,20 +138,27 @@ static GInputStream *open_shipped(const char *name)
     return stream ? stream : open_resource(PUZZLE_FOLDER, name);
 }
 
-struct tri_scenario *tri_scenario_load(const char *path, GError **error)
+char *tri_scenario_read(const char *path, GError **error)
 {
     g_autoptr(GFile) file = g_file_new_for_path(path);
     g_autoptr(GInputStream) stream =
         g_file_test(path, G_FILE_TEST_IS_REGULAR) ? NULL : open_shipped(path);
     if (!stream)
         stream = G_INPUT_STREAM(g_file_read(file, NULL, error));
-    return stream ? load_stream(stream, path, error) : NULL;
+    return stream ? read_stream(stream, path, error) : NULL;
+}
+
+struct tri_scenario *tri_scenario_load(const char *path, GError **error)
+{
+    g_autofree char *text = tri_scenario_read(path, error);
+    return text ? tri_scenario_parse(path, text, strlen(text), error) : NULL;
 }
 
 struct tri_scenario *load_shipped_puzzle(const char *name)
 {
     g_autoptr(GInputStream) stream = open_resource(PUZZLE_FOLDER, name);
-    return load_stream(stream, name, NULL);
+    g_autofree char *text = read_stream(stream, name, NULL);
+    return tri_scenario_parse(name, text, strlen(text), NULL);
 }
 
 bool tri_scenario_is_shipped(const char *name)

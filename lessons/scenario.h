@@ -30,6 +30,9 @@ struct tri_scenario *tri_scenario_parse(const char *name, const char *text, size
 /* Reads a file or, if there is none of that name, a shipped scenario or puzzle. */
 struct tri_scenario *tri_scenario_load(const char *path, GError **error);
 
+/* The same text, unparsed: valid UTF-8 with plain line ends. */
+char *tri_scenario_read(const char *path, GError **error);
+
 bool tri_scenario_is_shipped(const char *name);
 
 void tri_scenario_free(struct tri_scenario *scenario);

@@ -44,6 +44,7 @@ struct tri_g *take_directed_locked(struct tri_p *p)
 {
     struct tri_g *wanted = p->directed_g;
     p->directed_g = NULL;
+    p->trail = 0;
     if (!wanted)
         return NULL;
     if (wanted->status == G_WAITING)

@@ -59,8 +59,8 @@ static void add_g(struct tri_g *g, void *hash)
                   (unsigned)(rescans && g->dirty) << 25 | (unsigned)g->withheld << 26 |
                   (unsigned)g->handed_over << 27 | (unsigned)g->leaked << 28 |
                   (uint64_t)g->open_at << 32);
-    if (heap->settings.assists && g->assist_cycle == heap->mark.cycle)
-        add(hash, (uint64_t)g->assist_bytes);
+    bool has_balance = heap->mark.blacken_enabled && g->assist_cycle == heap->mark.cycle;
+    add(hash, has_balance ? (uint64_t)g->assist_bytes : 0);
     visit_stack(g, add_slot, hash);
 }
 
@@ -94,6 +94,8 @@ static void add_p(uint64_t *hash, const struct tri_p *p)
     for (unsigned i = 0; i < COUNT_OF(p->cache.cached); i++)
         FOR_EACH_BIT (span_class, p->cache.cached[i])
             add(hash, (uintptr_t)p->cache.classes[i * UINT64_C(64) + span_class].span);
+    /* It makes the next root job worth a step point, and becomes credit for assists. */
+    add(hash, (uint64_t)(p->heap->settings.assists ? p->work.scan_work : p->work.scan_work != 0));
     add_queues(hash, p);
 }
 
@@ -113,6 +115,16 @@ static void add_span(uint64_t *hash, const struct tri_heap *heap, const struct s
     }
 }
 
+/* The order in these lists decides which span is swept, or allocated from, next. */
+static void add_centrals(uint64_t *hash, const struct tri_heap *heap)
+{
+    for (size_t span_class = 0; span_class < TRI_SPAN_CLASSES; span_class++)
+        for (size_t set = 0; set < 4; set++)
+            for (const struct span *span = heap->centrals[span_class].sets[set / 2][set % 2]; span;
+                 span = span->next)
+                add(hash, (uintptr_t)span + set);
+}
+
 static void add_marker(uint64_t *hash, const struct tri_heap *heap)
 {
     const struct marker *mark = &heap->mark;
@@ -121,7 +133,7 @@ static void add_marker(uint64_t *hash, const struct tri_heap *heap)
                   (unsigned)mark->leaks_wanted << 7 | (unsigned)mark->finds_leaks << 8 |
                   (unsigned)(mark->any_flushed && mark->world_sema.taken) << 9);
     add(hash, (uint64_t)mark->next_job << 32 | mark->job_count);
-    add(hash, heap->settings.assists ? (uint64_t)mark->credit : 0);
+    add(hash, heap->settings.assists && mark->blacken_enabled ? (uint64_t)mark->credit : 0);
     const struct sema *semas[] = {&mark->start_sema, &mark->gc_sema, &mark->world_sema,
                                   &mark->done_sema};
     for (size_t i = 0; i < COUNT_OF(semas); i++) {
@@ -129,6 +141,8 @@ static void add_marker(uint64_t *hash, const struct tri_heap *heap)
         add_gs(hash, &semas[i]->waiters);
     }
     add_gs(hash, &mark->assists);
+    for (uint32_t i = 0; mark->blacken_enabled && i < mark->listed_stacks; i++)
+        add(hash, (uintptr_t)mark->stack_list[i]);
     for (const struct workbuf *buf = mark->full; buf; buf = buf->next)
         add_workbuf(hash, buf);
 }
@@ -146,9 +160,13 @@ uint64_t tri_fingerprint(struct tri_heap *heap)
     FOR_EACH_P (p, heap)
         add_p(&hash, p);
     for_each_g(heap, add_g, &hash);
+    add(&hash, heap->sched.last_id);
+    for (const struct tri_g *g = heap->sched.dead_with_memory; g; g = g->next)
+        add(&hash, (uintptr_t)g); /* the next G's place among the root jobs */
     for (size_t page = 0; page < heap->pages.frontier; page++)
         if (span_starting_at(heap, page))
             add_span(&hash, heap, span_starting_at(heap, page));
+    add_centrals(&hash, heap);
     visit_globals(heap, 0, SIZE_MAX, add_slot, &hash);
     add_bytes(&hash, heap->program_state, heap->program_state_bytes);
     return hash;

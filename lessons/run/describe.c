@@ -62,11 +62,9 @@ static struct effect try_move(struct machine *machine, size_t index)
 
 static const char *name_at(const struct machine *machine, const void *address)
 {
-    for (unsigned i = 0; i < machine->scenario->objects->len; i++) {
-        if (machine->records[i].address == address && !machine->records[i].freed)
-            return object_at(machine->scenario, i)->name;
-    }
-    return "?"; /* the runtime's own, such as a channel's buffer */
+    unsigned object;
+    return object_of_address(machine, address, &object) ? object_at(machine->scenario, object)->name
+                                                        : _("a channel's buffer");
 }
 
 static char *describe_drain(const struct machine *machine, const struct effect *effect)

@@ -1,7 +1,8 @@
 /* lessons/run/interpreter.c: run a routine's ops as a G, on the public API like any program.
  *
  * Invariant [look-before-touching]: memory is read or written only through reach(), which ends the
- * routine if the object is nil or has been freed. */
+ * routine if the object is nil or has been freed. Channels and weak pointers have parts that only
+ * the library touches, so once any is lost, none is used again. */
 #include "lessons/run/machine.h"
 
 /* A routine being run. It lives on its G's stack, where only `slots` changes. */
@@ -30,13 +31,19 @@ static bool reach(struct activation *self, const void *pointer, unsigned *object
         tri_note_use(self->g, NULL, false);
         return panic(self, FOLLOWED_NIL, 0);
     }
-    *object = object_of_pointer(self->machine, pointer);
+    if (!object_of_pointer(self->machine, pointer, object))
+        return panic(self, USED_DAMAGED, 0);
     if (!object_is_freed(self->machine, *object))
         return true;
     /* Checkmark has reported it already, unless the fault lies in the sweep. */
     self->machine->records[*object].lost = self->machine->shared->lost_any = true;
     tri_note_use(self->g, pointer, true);
     return panic(self, USED_FREED, *object);
+}
+
+static bool library_is_intact(struct activation *self)
+{
+    return !self->machine->shared->damaged || panic(self, USED_DAMAGED, 0);
 }
 
 static bool reach_kind(struct activation *self, const void *pointer, enum object_kind kind,
@@ -46,7 +53,8 @@ static bool reach_kind(struct activation *self, const void *pointer, enum object
         [KIND_PLAIN] = NO_FIELDS, [KIND_CHAN] = NOT_A_CHANNEL, [KIND_WEAK] = NOT_WEAK};
     return reach(self, pointer, object) &&
            (object_at(self->machine->scenario, *object)->kind == kind ||
-            panic(self, otherwise[kind], *object));
+            panic(self, otherwise[kind], *object)) &&
+           (kind == KIND_PLAIN || library_is_intact(self));
 }
 
 static void *address_of(const struct activation *self, unsigned object)
@@ -110,6 +118,13 @@ static bool load_object(struct activation *self, const struct path *path, unsign
     return load(self, path, &pointer) && reach(self, pointer, object);
 }
 
+/* Attaching anything to an object sweeps its span first, which would free a lost one. */
+static bool load_to_attach(struct activation *self, const struct path *path, unsigned *object)
+{
+    return load_object(self, path, object) &&
+           (!self->machine->records[*object].lost || panic(self, USED_DAMAGED, *object));
+}
+
 static bool load_kind(struct activation *self, const struct path *path, enum object_kind kind,
                       unsigned *object)
 {
@@ -137,7 +152,7 @@ static bool make_weak(struct activation *self, const struct op *op)
 {
     struct machine *machine = self->machine;
     unsigned target;
-    if (!load_object(self, &op->from, &target))
+    if (!load_to_attach(self, &op->from, &target) || !library_is_intact(self))
         return false;
     void *handle = tri_weak_new(self->g, address_of(self, target));
     unsigned weak = machine->records[target].weak - 1U;
@@ -156,9 +171,10 @@ static bool upgrade_weak(struct activation *self, const struct op *op)
     if (!load_kind(self, &op->from, KIND_WEAK, &weak))
         return false;
     void *target = tri_weak_get(self->g, address_of(self, weak));
-    if (target)
-        target = object_pointer(self->machine, object_of_address(self->machine, target));
-    return store(self, &op->to, target);
+    unsigned object = 0;
+    if (target && !object_of_address(self->machine, target, &object))
+        return panic(self, USED_DAMAGED, 0);
+    return store(self, &op->to, target ? object_pointer(self->machine, object) : NULL);
 }
 
 static bool send(struct activation *self, const struct op *op)
@@ -210,7 +226,9 @@ static struct machine *machine_of(struct tri_g *g)
 static void run_finalizer(struct tri_g *g, void *address)
 {
     struct machine *machine = machine_of(g);
-    unsigned object = object_of_address(machine, address);
+    unsigned object;
+    if (!object_of_address(machine, address, &object) || !machine->records[object].finalizer)
+        return; /* it was lost on its way here */
     unsigned routine = machine->records[object].finalizer;
     machine->records[object].finalizer = 0;
     machine->records[object].finalized = true;
@@ -220,7 +238,7 @@ static void run_finalizer(struct tri_g *g, void *address)
 static bool set_finalizer(struct activation *self, const struct op *op)
 {
     unsigned object;
-    if (!load_object(self, &op->from, &object))
+    if (!load_to_attach(self, &op->from, &object))
         return false;
     struct record *record = &self->machine->records[object];
     if (record->finalizer)
@@ -238,7 +256,7 @@ static void run_cleanup(G_GNUC_UNUSED struct tri_g *g, void *record)
 static bool add_cleanup(struct activation *self, const struct op *op)
 {
     unsigned object;
-    if (!load_object(self, &op->from, &object))
+    if (!load_to_attach(self, &op->from, &object))
         return false;
     struct record *record = &self->machine->records[object];
     return tri_add_cleanup(self->g, record->address, run_cleanup, record) ||

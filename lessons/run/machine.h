@@ -21,6 +21,7 @@ enum ending {
     RETURNED,
     FOLLOWED_NIL,
     USED_FREED,
+    USED_DAMAGED,
     NO_FIELDS,
     NOT_A_CHANNEL,
     NOT_WEAK,
@@ -39,6 +40,7 @@ struct progress {
 struct shared {
     struct machine *machine; /* how a finalizer, which gets only its G, finds the rest */
     bool lost_any;
+    bool damaged; /* a channel or weak pointer was lost, which the library may still point into */
 };
 
 struct machine {
@@ -112,11 +114,12 @@ bool object_enter(struct machine *machine, unsigned object, void *address);
 void *object_pointer(const struct machine *machine, unsigned object);
 bool object_is_freed(const struct machine *machine, unsigned object);
 
-/* The object that a pointer of the scenario was made for, freed or not. */
-unsigned object_of_pointer(const struct machine *machine, const void *pointer);
+/* The object that a pointer of the scenario was made for, freed or not. After a loss, this and the
+ * next may find none. */
+bool object_of_pointer(const struct machine *machine, const void *pointer, unsigned *object);
 
 /* The object that is at an address now, which the library handed back. */
-unsigned object_of_address(const struct machine *machine, const void *address);
+bool object_of_address(const struct machine *machine, const void *address, unsigned *object);
 
 /* conditions.c */
 

@@ -20,7 +20,7 @@ bool object_is_freed(const struct machine *machine, unsigned object)
     return record->freed || (record->address && !tri_is_allocated(machine->heap, record->address));
 }
 
-static bool find_pointer(const struct machine *machine, const void *pointer, unsigned *object)
+bool object_of_pointer(const struct machine *machine, const void *pointer, unsigned *object)
 {
     for (*object = 0; *object < machine->scenario->objects->len; ++*object) {
         if (object_pointer(machine, *object) == pointer)
@@ -29,21 +29,13 @@ static bool find_pointer(const struct machine *machine, const void *pointer, uns
     return false;
 }
 
-unsigned object_of_pointer(const struct machine *machine, const void *pointer)
+bool object_of_address(const struct machine *machine, const void *address, unsigned *object)
 {
-    unsigned object;
-    if (!find_pointer(machine, pointer, &object))
-        g_assert_not_reached();
-    return object;
-}
-
-unsigned object_of_address(const struct machine *machine, const void *address)
-{
-    for (unsigned object = 0; object < machine->scenario->objects->len; object++) {
-        if (machine->records[object].address == address && !machine->records[object].freed)
-            return object;
+    for (*object = 0; *object < machine->scenario->objects->len; ++*object) {
+        if (machine->records[*object].address == address && !machine->records[*object].freed)
+            return true;
     }
-    g_assert_not_reached();
+    return false;
 }
 
 /* The bytes that were free until this object was allocated. A tiny one may open a block. */
@@ -74,7 +66,7 @@ bool object_enter(struct machine *machine, unsigned object, void *address)
     notice_frees(machine, address, fresh_bytes(spec, address));
     size_t tags = MIN(spec->type.size, TINY_BLOCK_BYTES);
     for (unsigned tag = 0, other; tag < tags; tag++) {
-        if (!find_pointer(machine, (char *)address + tag, &other)) {
+        if (!object_of_pointer(machine, (char *)address + tag, &other)) {
             machine->records[object].address = address;
             machine->records[object].tag = (uint8_t)tag;
             tri_name_object(machine->heap, address, spec->name);
@@ -90,7 +82,10 @@ void note_fault(const struct tri_fault *fault, void *context)
     machine->shared->lost_any = true;
     /* The slot tells which piece of a tiny block was reachable. */
     unsigned object;
-    if ((fault->slot && find_pointer(machine, *fault->slot, &object)) ||
-        find_pointer(machine, fault->object, &object))
+    bool named = (fault->slot && object_of_pointer(machine, *fault->slot, &object)) ||
+                 object_of_pointer(machine, fault->object, &object);
+    if (named)
         machine->records[object].lost = true;
+    if (!named || object_at(machine->scenario, object)->kind >= KIND_CHAN)
+        machine->shared->damaged = true;
 }

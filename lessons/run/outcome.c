@@ -8,6 +8,8 @@ char *describe_panic(const struct machine *machine, unsigned routine)
     const struct progress *progress = &machine->progress[routine];
     if (progress->ending == FOLLOWED_NIL)
         return g_strdup(_("this follows nil"));
+    if (progress->ending == USED_DAMAGED)
+        return g_strdup(_("this relies on memory that has been lost"));
     const char *name = object_at(machine->scenario, progress->culprit)->name;
     switch (progress->ending) {
     case USED_FREED:

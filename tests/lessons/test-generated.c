@@ -1,5 +1,6 @@
 /* tests/lessons/test-generated.c: random scenarios lose nothing and break no invariant, whatever
  * the collector and the schedule. With -m slow, many more are tried. */
+#include "lessons/run/machine.h"
 #include "tests/lessons/support.h"
 
 struct shape {
@@ -17,15 +18,36 @@ static unsigned rounds(unsigned quick)
 static void add_statement(GString *text, GRand *random, bool whole_language)
 {
     static const char *const plain[] = {
-        "a = g.f; g.f = nil", "a = b.f; b.f = nil", "b = a.f",  "a = g",   "g = a",   "g.f = a",
-        "a.f = b",            "b.f = a; a = nil",   "a = new",  "a = nil", "b = nil", "b.f = nil",
-        "g = b; b = nil",     "a = new; a.f = b; b = a",
+        "a = g.f; g.f = nil",
+        "a = b.f; b.f = nil",
+        "b = a.f",
+        "a = g",
+        "g = a",
+        "g.f = a",
+        "a.f = b",
+        "b.f = a; a = nil",
+        "a = new",
+        "a = nil",
+        "b = nil",
+        "b.f = nil",
+        "g = b; b = nil",
+        "a = new; a.f = b; b = a",
     };
     static const char *const others[] = {
-        "t = new tiny",      "t = new size 64 noscan", "a = new size 1024", "b.f = new size 40000",
-        "c <- a; a = nil",   "a = <-c",                "w = weak b",        "a = get w",
-        "finalizer a",       "finalizer b as x { g = x }", "cleanup a",     "gc",
-        "repeat 3 { n = new; n.f = g; g = n }",        "if a == nil { a = b } else { b = a }",
+        "t = new tiny",
+        "t = new size 64 noscan",
+        "a = new size 1024",
+        "b.f = new size 40000",
+        "c <- a; a = nil",
+        "a = <-c",
+        "w = weak b",
+        "a = get w",
+        "finalizer a",
+        "finalizer b as x { g = x }",
+        "cleanup a",
+        "gc",
+        "repeat 3 { n = new; n.f = g; g = n }",
+        "if a == nil { a = b } else { b = a }",
     };
     bool other = whole_language && g_rand_boolean(random);
     g_string_append_printf(text, "    %s\n", other ? PICK(random, others) : PICK(random, plain));
@@ -114,11 +136,91 @@ static void test_pruning_changes_no_verdict(void)
     g_assert_cmpuint(losses, >, 0);
 }
 
+/* The states that one move leads to, and who makes each move. */
+static uint64_t hash_successors(struct machine *machine)
+{
+    struct tri_snapshot *snapshot = machine_save(machine, NULL);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < machine->move_count; i++) {
+        struct mover mover = machine_mover(machine, i);
+        machine_move(machine, i);
+        hash += tri_fingerprint(machine->heap) * (2 * (mover.index * 4 + mover.actor) + 1);
+        machine_restore(machine, snapshot);
+    }
+    free(snapshot);
+    return hash;
+}
+
+/* Returns how many states of a random walk had been met before. */
+static unsigned walk_comparing(struct machine *machine, GHashTable *futures, GRand *random)
+{
+    unsigned met_again = 0;
+    while (machine->move_count > 0) {
+        void *state = GSIZE_TO_POINTER(tri_fingerprint(machine->heap));
+        void *future = GSIZE_TO_POINTER(hash_successors(machine));
+        void *known;
+        if (g_hash_table_lookup_extended(futures, state, NULL, &known)) {
+            g_assert_true(known == future);
+            met_again++;
+        }
+        g_hash_table_insert(futures, state, future);
+        machine_move(machine, (size_t)g_rand_int_range(random, 0, (gint32)machine->move_count));
+    }
+    return met_again;
+}
+
+/* This is what pruning relies on, and it can be tested on scenarios too large to search unpruned.
+ */
+static void test_equal_states_have_equal_futures(const void *design)
+{
+    for (unsigned seed = 0; seed < rounds(4); seed++) {
+        struct shape shape = {1 + seed % 3, 1 + seed % 2, 3, true};
+        g_autoptr(TriScenario) scenario = generate(seed, shape);
+        struct tri_settings settings = settings_for(scenario, design);
+        struct machine *machine = machine_new(scenario, &settings, NULL);
+        struct tri_snapshot *beginning = machine_save(machine, NULL);
+        g_autoptr(GHashTable) futures = g_hash_table_new(NULL, NULL);
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        unsigned met_again = 0;
+        for (unsigned walk = 0; walk < rounds(10); walk++) {
+            machine_restore(machine, beginning);
+            met_again += walk_comparing(machine, futures, random);
+        }
+        g_assert_cmpuint(met_again, >, 0);
+        free(beginning);
+        machine_free(machine, NULL);
+    }
+}
+
+/* Objects are lost, slots are used again and cycles go on; the process must not notice. */
+static void test_knock_outs_corrupt_nothing(void)
+{
+    unsigned losses = 0;
+    for (unsigned seed = 0; seed < rounds(1500); seed++) {
+        struct shape shape = {1 + seed % 3, 2 + seed % 3, 10, true};
+        g_autoptr(TriScenario) scenario = generate(seed, shape);
+        g_autoptr(GString) options = g_string_new(NULL);
+        g_string_printf(options, "seed=%u collector=%s", seed,
+                        tri_setting_word("collector", seed / 3 % 2 ? 7 : seed / 6 % 8));
+        for (unsigned bit = 0; tri_setting_word("without", bit); bit++) {
+            if (seed * 2654435761U >> (bit + 16) & 1)
+                g_string_append_printf(options, " without=%s", tri_setting_word("without", bit));
+        }
+        g_test_message("%s", options->str);
+        g_autoptr(TriOutcome) outcome = run(scenario, options->str);
+        losses += outcome->lost->len > 0;
+    }
+    g_assert_cmpuint(losses, >, 100);
+}
+
 static void add_design(const char *name, char *design)
 {
     g_autofree char *random = g_strconcat("/generated/random-schedules/", name, NULL);
     g_autofree char *every = g_strconcat("/generated/every-schedule/", name, NULL);
     g_test_add_data_func_full(random, g_strdup(design), test_random_schedules, g_free);
+    g_autofree char *futures = g_strconcat("/generated/equal-futures/", name, NULL);
+    g_test_add_data_func_full(futures, g_strdup(design), test_equal_states_have_equal_futures,
+                              g_free);
     g_test_add_data_func_full(every, design, test_every_schedule, g_free);
 }
 
@@ -131,5 +233,6 @@ int main(int argc, char **argv)
     }
     add_design("pure-deletion", g_strdup("barrier=deletion stacks=first-pause"));
     g_test_add_func("/generated/pruning", test_pruning_changes_no_verdict);
+    g_test_add_func("/generated/knock-outs", test_knock_outs_corrupt_nothing);
     return g_test_run();
 }
