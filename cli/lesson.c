@@ -8,6 +8,7 @@
 #include "cli/slides.h"
 #include "cli/window.h"
 #include "gui/scene/export.h"
+#include "lessons/puzzle.h"
 
 struct options {
     gboolean list, verify, print;
@@ -154,13 +155,17 @@ static int do_all(lesson_job *job, const struct options *options)
     return worst;
 }
 
+static bool is_puzzle(const char *name)
+{
+    g_auto(GStrv) shipped = tri_puzzle_list();
+    return g_str_has_suffix(name, ".scenario") || g_strv_contains((const char *const *)shipped, name);
+}
+
 /* A lesson's faults are told here, in the terminal where its author is working. */
 static int open_window(const char *name)
 {
     g_autoptr(GError) error = NULL;
-    bool is_puzzle =
-        name && (g_str_has_prefix(name, "puzzle/") || g_str_has_suffix(name, ".scenario"));
-    g_autoptr(TriLesson) lesson = name && !is_puzzle ? tri_lesson_load(name, &error) : NULL;
+    g_autoptr(TriLesson) lesson = name && !is_puzzle(name) ? tri_lesson_load(name, &error) : NULL;
     g_autofree char *window = error ? NULL : cli_find_window(&error);
     if (!window)
         return cli_fail(error);

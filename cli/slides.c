@@ -125,7 +125,7 @@ static void paint(cairo_t *cr, size_t index, void *data)
     g_autofree char *markup = markup_of(deck, slide);
     set_color(cr, deck->theme->text);
     column.height -= MARGIN / 2.0;
-    show_markup(cr, markup, column, 23);
+    show_markup(cr, markup, column, 27);
 
     /* The title slide must not give an answer away. */
     const struct tri_lesson_page *page = slide.page ? slide.page : deck->tour->pages;

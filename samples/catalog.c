@@ -16,6 +16,8 @@ const struct tri_sample tri_samples[] = {
     {"burst", N_("After a burst of allocation, the scavenger slowly gives memory back"), 32, false},
     {"pauses", N_("Pause lengths as the heap and the number of active stacks grow"), 2000, false},
     {"parked", N_("Forced cycles over many goroutines that are blocked deep in calls"), 20, false},
+    {"crowd", N_("One forced cycle over goroutines that all wait on one channel"), 20, false},
+    {"pool", N_("An item left in a pool outlives one cycle, and not two"), 64, false},
     {"mark-tree", N_("Forced cycles over a binary tree, whose neighbours share spans"), 12, false},
     {"mark-graph", N_("Forced cycles over a random graph, whose edges lead anywhere"), 4096, false},
     {"mark-list", N_("Forced cycles over a linked list, which no two workers can share"), 8192,

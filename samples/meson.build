@@ -40,6 +40,7 @@ workload_library = static_library(
 sample_names = [
   'burst',
   'cache',
+  'crowd',
   'hello',
   'json',
   'mark-graph',
@@ -49,6 +50,7 @@ sample_names = [
   'parked',
   'pauses',
   'pipeline',
+  'pool',
   'trees',
   'weak-cache',
 ]

@@ -1,7 +1,23 @@
 # A new lesson is named in contents.txt, after its group, and its scenarios here.
 lesson_scenarios = [
+  'barrier-buffer',
   'colors',
+  'cycle',
+  'finalizers',
+  'floating',
+  'handoff',
+  'hide',
+  'leaks',
+  'newborn',
+  'plant',
+  'requests',
+  'root-jobs',
   'roots',
+  'spans',
+  'steal',
+  'two-spans',
+  'weak',
+  'workbufs',
 ]
 
 lesson_names = []

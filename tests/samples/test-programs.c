@@ -59,6 +59,8 @@ static const struct expectation {
     {"mark-table", "mark-table 5000", "mark-table 30", "cycle_ms=* objects=10001\n"},
     /* 34 nodes a goroutine, the channel and the wait group. */
     {"parked", "parked 100", "parked 3", "cycle_ms=* objects=3402\n"},
+    {"crowd", "crowd 100", "crowd 3", "pause_us=* objects=102\n"},
+    {"pool", "pool 64", "pool 64", "pool=empty\n"},
     /* 2^13 - 1 + 2 * (2^11 * 31 + 2^7 * 511 + 2^3 * 8191) */
     {"trees", "trees 12", "trees 4", "check=397039 wall_ms=* cycles=*\n"},
     {"cache", "cache 1000 2000", "cache 10 3",
