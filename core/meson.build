@@ -18,6 +18,7 @@ core_lib = static_library(
     'mark/done.c',
     'mark/drain.c',
     'mark/leaks.c',
+    'mark/readspan.c',
     'mark/roots.c',
     'mark/scanobject.c',
     'mark/scanspan.c',

@@ -83,7 +83,7 @@ struct region {
     size_t bytes;
 };
 
-enum { HEAP_REGIONS = 16 };
+enum { HEAP_REGIONS = 15 };
 
 /* The parts of the reservation that are in use, always in the same order. */
 void list_regions(struct tri_heap *heap, struct region regions[static HEAP_REGIONS]);

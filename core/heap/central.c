@@ -53,7 +53,7 @@ size_t central_claim(struct tri_heap *heap, unsigned span_class, bool full, stru
     lock(&heap->centrals[span_class].lock);
     for (; count < most && *set; count++) {
         spans[count] = *set;
-        __builtin_prefetch(marks_of(heap, *set));
+        __builtin_prefetch(bits_of(heap, *set));
         claim(heap, *set);
     }
     unlock(&heap->centrals[span_class].lock);

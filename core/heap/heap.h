@@ -47,20 +47,30 @@ static inline bool is_noscan(unsigned span_class)
     return span_class & 1;
 }
 
-/* By a span's first page. Only the 8-byte class has more than 512 slots, and it has no scan bits,
- * so its marks run on over them. */
-union span_bits {
-    uint64_t marks[SLOT_WORDS];
-    struct {
-        uint64_t first_marks[SLOT_WORDS / 2];
-        uint64_t scans[SLOT_WORDS / 2];
-    };
-};
-
-struct span {
+/* All that marking needs to know of a span, by its first page. From 48-byte objects up it fits
+ * one cache line, so shading and scanning each cost one miss. */
+struct span_bits {
     /* The pointer mask of every object in a headerless span, until one with another mask makes
      * it `mixed`. From then on its page's pointer bitmap tells. */
     uint64_t layout;
+    bool mixed;
+    uint8_t owner; /* whether it is in a span queue: see core/mark/shade.h */
+    uint16_t slots;
+    uint64_t words[SLOT_WORDS]; /* marks and scans in turn: see mark_word() */
+} CACHE_ALIGNED;
+
+/* Only the 8-byte class has more than 512 slots. It has no scan bits, so it uses their words. */
+static inline uint64_t *mark_word(struct span_bits *bits, size_t word)
+{
+    return &bits->words[(2 * word + word / (SLOT_WORDS / 2)) % SLOT_WORDS];
+}
+
+static inline uint64_t *scan_word(struct span_bits *bits, size_t word)
+{
+    return &bits->words[2 * word + 1];
+}
+
+struct span {
     const struct tri_type *large_type; /* NULL until a large object is zeroed */
     size_t slot_size;
     uint32_t reciprocal;
@@ -69,7 +79,6 @@ struct span {
     uint16_t slots, allocated;
     uint8_t span_class;
     uint8_t cursor; /* words of alloc_bits before this one are full */
-    bool mixed;
     bool needs_zero;
     struct span *next, **link; /* in one of its mcentral's sets; link is NULL otherwise */
     struct special *specials;
@@ -83,7 +92,7 @@ struct pages {
     /* A row for each page. */
     struct span *spans;
     uint32_t *first_page; /* of the span that holds it, or 0 */
-    union span_bits *bits;
+    struct span_bits *bits;
     uint64_t (*pointer_bits)[SLOT_WORDS]; /* a bit a word */
     uint8_t *queued_class;                /* the span class if Green Tea queues it, else 0 */
 

@@ -45,11 +45,11 @@ static void count_marked(struct tri_p *p, const struct span *span, int64_t objec
 void blacken_new(struct tri_p *p, struct span *span, uint64_t slots)
 {
     size_t page = page_of_span(p->heap, span);
-    union span_bits *bits = &p->heap->pages.bits[page];
+    struct span_bits *bits = &p->heap->pages.bits[page];
     /* Scan bits first, or a P that is scanning this span would take the new objects for gray. */
     if (p->heap->pages.queued_class[page] && !is_noscan(span->span_class))
-        fetch_or_seq_cst(&bits->scans[span->cursor], slots);
-    fetch_or_seq_cst(&bits->marks[span->cursor], slots);
+        fetch_or_seq_cst(scan_word(bits, span->cursor), slots);
+    fetch_or_seq_cst(mark_word(bits, span->cursor), slots);
     count_marked(p, span, count_bits(slots));
 }
 
@@ -67,7 +67,7 @@ static void window_close(struct tri_p *p, unsigned span_class)
     if (cached->until_sample)
         cached->until_sample += (int64_t)(count_bits(unused) * span->slot_size);
     if (cached->black) { /* the scan bits can wait for the sweep */
-        fetch_and_seq_cst(&marks_of(p->heap, span)[span->cursor], ~unused);
+        fetch_and_seq_cst(mark_word(bits_of(p->heap, span), span->cursor), ~unused);
         count_marked(p, span, -(int64_t)count_bits(unused));
     }
 }

@@ -13,9 +13,9 @@ static inline char *span_base(const struct tri_heap *heap, const struct span *sp
     return heap->pages.base + page_of_span(heap, span) * PAGE_BYTES;
 }
 
-static inline uint64_t *marks_of(const struct tri_heap *heap, const struct span *span)
+static inline struct span_bits *bits_of(const struct tri_heap *heap, const struct span *span)
 {
-    return heap->pages.bits[page_of_span(heap, span)].marks;
+    return &heap->pages.bits[page_of_span(heap, span)];
 }
 
 static inline size_t heap_offset(const struct tri_heap *heap, const void *pointer)
@@ -93,7 +93,7 @@ static inline uint64_t object_id(const struct tri_heap *heap, const void *pointe
 static inline bool id_is_marked(const struct tri_heap *heap, uint64_t id)
 {
     unsigned slot = tri_object_slot(id);
-    return load_relaxed(&heap->pages.bits[tri_object_span(id)].marks[slot / 64]) & bit(slot);
+    return load_relaxed(mark_word(&heap->pages.bits[tri_object_span(id)], slot / 64)) & bit(slot);
 }
 
 /* The pointer mask of an object of `words` words, from its page's bitmap. */
@@ -109,8 +109,8 @@ static inline uint64_t mixed_layout(const uint64_t *bitmap, size_t slot, size_t 
 static inline uint64_t layout_of(const struct tri_heap *heap, const struct span *span, size_t slot)
 {
     /* Acquire, paired with make_mixed(): the bitmap is filled in. */
-    if (!load_acquire(&span->mixed))
-        return span->layout;
+    if (!load_acquire(&bits_of(heap, span)->mixed))
+        return bits_of(heap, span)->layout;
     return mixed_layout(heap->pages.pointer_bits[page_of_span(heap, span)], slot,
                         span->slot_size / WORD_BYTES);
 }

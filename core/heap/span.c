@@ -18,8 +18,7 @@ static void span_init(struct tri_heap *heap, struct span *span, unsigned span_cl
     span->slots = (uint16_t)MIN(fit, (size_t)heap->settings.span_slots);
     span->allocated = 0;
     span->cursor = 0;
-    span->layout = 0;
-    span->mixed = false;
+    bits_of(heap, span)->slots = span->slots;
     span->large_type = NULL;
     store_relaxed(&span->span_class, (uint8_t)span_class);
     store_relaxed(&span->sweepgen, heap->sweep.sweepgen);
@@ -81,25 +80,26 @@ static void write_layout(uint64_t *bitmap, size_t slot, size_t words, uint64_t l
                    layout >> (64 - shift));
 }
 
-static void make_mixed(struct span *span, uint64_t *bitmap)
+static void make_mixed(const struct span *span, struct span_bits *bits, uint64_t *bitmap)
 {
     for (size_t slot = 0; slot < span->slots; slot++)
-        write_layout(bitmap, slot, span->slot_size / WORD_BYTES, span->layout);
+        write_layout(bitmap, slot, span->slot_size / WORD_BYTES, bits->layout);
     /* Release, paired with layout_of(). A scanner that still sees the span as uniform is right
      * about every object it will scan: one of the new kind is black, or turns gray later. */
-    store_release(&span->mixed, true);
+    store_release(&bits->mixed, true);
 }
 
 /* Gives some free slots under the span's cursor their pointer mask. */
 void span_set_layout(struct tri_heap *heap, struct span *span, uint64_t slots, uint64_t layout)
 {
     uint64_t *bitmap = heap->pages.pointer_bits[page_of_span(heap, span)];
-    if (!span->mixed) {
+    struct span_bits *bits = bits_of(heap, span);
+    if (!bits->mixed) {
         if (span->allocated == 0)
-            span->layout = layout;
-        if (span->layout == layout)
+            bits->layout = layout;
+        if (bits->layout == layout)
             return;
-        make_mixed(span, bitmap);
+        make_mixed(span, bits, bitmap);
     }
     FOR_EACH_BIT (slot, slots)
         write_layout(bitmap, span->cursor * UINT64_C(64) + slot, span->slot_size / WORD_BYTES,

@@ -10,7 +10,7 @@
 
 struct audit {
     struct tri_p *p;
-    union span_bits *seen;
+    uint64_t (*seen)[SLOT_WORDS]; /* by page */
     uint64_t *stack;
     size_t depth, capacity;
     uint64_t holder; /* the object being scanned, or 0 for a root */
@@ -59,8 +59,7 @@ static void audit_slot(void *context, void **slot)
         report_fault(heap, *slot, slot, "an object that was freed is still reachable");
         return;
     }
-    uint64_t id = object_id(heap, *slot),
-             *seen = &audit->seen[tri_object_span(id)].marks[index / 64];
+    uint64_t id = object_id(heap, *slot), *seen = &audit->seen[tri_object_span(id)][index / 64];
     if (*seen & bit(index))
         return;
     *seen |= bit(index);

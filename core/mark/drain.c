@@ -2,7 +2,7 @@
 #include "core/runtime.h"
 
 enum {
-    FLUSH_EVERY = 2000,  /* units of scan work, between updates of the shared totals */
+    FLUSH_EVERY = 32000, /* units of scan work, between updates of the shared totals */
     CHECK_EVERY = 100000 /* between an idle or fractional worker's tests for leaving */
 };
 
@@ -21,7 +21,10 @@ static bool has_span(const struct tri_p *p)
 /* Nearest first. Whatever is found ends up in the primary workbuf or the span ring. */
 static bool find_own_or_shared(struct tri_p *p)
 {
-    return has_object(p) || has_span(p) || workbuf_refill(p) || span_queue_take(p, p);
+    if (has_object(p))
+        return true;
+    span_queue_keep_order(p);
+    return has_span(p) || workbuf_refill(p) || span_queue_take(p, p);
 }
 
 static bool find_work(struct tri_p *p)

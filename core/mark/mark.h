@@ -32,6 +32,7 @@ struct span_queue {
     uint32_t head, tail; /* count up for ever; the ring's memory is a power of two */
     uint32_t mask, capacity;
     uint32_t pushes;
+    uint32_t taken_until; /* entries before this one came from a chain */
 
     CACHE_ALIGNED struct lock chain_lock;
     uint32_t chain_length;
@@ -46,6 +47,7 @@ struct gc_work {
     bool wants_worker;
     uint64_t *found; /* pointers read and not yet shaded */
     size_t found_count;
+    size_t last_followed; /* objects, within the last span; the next is probably alike */
     uint64_t hand_span, hand[SLOT_WORDS]; /* stepped: the objects taken and not yet black */
     struct span_queue spans;
 };
@@ -90,7 +92,6 @@ struct marker {
     uint32_t job_count;
     double fractional_goal;
     int idle_limit;
-    uint8_t *span_owners; /* by page */
     uint64_t *span_links; /* by page: the entry after this span's in a chain */
     struct tri_g **stack_list;
     char *workbuf_memory;
@@ -183,6 +184,7 @@ void gc_work_dispose(struct tri_p *p);
 /* spanqueue.c */
 void span_queue_push(struct tri_p *p, uint64_t entry);
 bool span_queue_take(struct tri_p *p, struct tri_p *from);
+void span_queue_keep_order(struct tri_p *p);
 bool span_queue_steal(struct tri_p *p);
 void span_queue_expose(struct tri_p *p);
 

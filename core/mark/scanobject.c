@@ -20,8 +20,7 @@ TEMPLATE void scan_object(struct tri_p *p, bool observed)
     if (observed)
         RECORD(p, POP, id, oblet, buf->id);
     if (oblet == 0) {
-        p->work.marked_objects++;
-        p->work.marked_bytes += (int64_t)span->slot_size;
+        count_black(p, 1, span->slot_size);
         queue_oblets(p, id, span);
     }
     if (observed) {

@@ -6,12 +6,6 @@
  * Go's counterparts: greyobject, and tryDeferToSpanScan in runtime/mgcmark_greenteagc.go. */
 #include "core/mark/shade.h"
 
-static void count_black(struct tri_p *p, size_t objects, size_t slot_size)
-{
-    p->work.marked_objects += (int64_t)objects;
-    p->work.marked_bytes += (int64_t)(objects * slot_size);
-}
-
 static void shade_by_itself(struct tri_p *p, void *pointer, bool in_batch)
 {
     struct tri_heap *heap = p->heap;
@@ -23,7 +17,7 @@ static void shade_by_itself(struct tri_p *p, void *pointer, bool in_batch)
                      "marking found a pointer to memory that is not allocated");
         return;
     }
-    uint64_t *marks = &marks_of(heap, span)[slot / 64];
+    uint64_t *marks = mark_word(bits_of(heap, span), slot / 64);
     if (load_relaxed(marks) & bit(slot) || fetch_or_seq_cst(marks, bit(slot)) & bit(slot))
         return;
     uint64_t id = tri_object_id(page_of_span(heap, span), slot);
@@ -58,7 +52,8 @@ TEMPLATE void shade_in_span(struct tri_p *p, uint64_t first, uint64_t slots, boo
 {
     struct tri_heap *heap = p->heap;
     size_t page = tri_object_span(first);
-    slots &= ~fetch_or_seq_cst(&heap->pages.bits[page].marks[tri_object_slot(first) / 64], slots);
+    struct span_bits *bits = &heap->pages.bits[page];
+    slots &= ~fetch_or_seq_cst(mark_word(bits, tri_object_slot(first) / 64), slots);
     if (!slots)
         return;
     uint64_t id = first + lowest_bit(slots);
@@ -73,19 +68,23 @@ TEMPLATE void shade_in_span(struct tri_p *p, uint64_t first, uint64_t slots, boo
         remember(p, first ^ mix(0, slots));
         step(p, TRI_AT_QUEUE_SPAN);
     }
-    if (acquire_span(p, &heap->mark.span_owners[page], slots & (slots - 1), observed))
+    if (acquire_span(p, &bits->owner, slots & (slots - 1), observed))
         span_queue_push(p, id);
 }
 
-/* Replaces addresses by the ids of the white objects among them that are queued by span, and
- * shades the others. No branch depends on a mark bit, so many bits can be on their way at once. */
-TEMPLATE size_t keep_white(struct tri_p *p, uint64_t *addresses, size_t count, bool in_batch)
+static inline uint64_t *mark_word_of(struct span_bits *bits, uint64_t id)
+{
+    return mark_word(&bits[tri_object_span(id)], id / 64 % (SLOT_WORDS / 2));
+}
+
+/* Replaces addresses by the ids of the objects among them that are queued by span, and shades the
+ * others. */
+TEMPLATE size_t find_ids(struct tri_p *p, uint64_t *addresses, size_t count, bool in_batch)
 {
     const struct pages *pages = &p->heap->pages;
     const uint8_t *queued_class = pages->queued_class;
-    const union span_bits *bits = pages->bits;
     char *base = pages->base;
-    size_t limit = pages->limit, white = 0;
+    size_t limit = pages->limit, ids = 0;
     for (size_t i = 0; i < count; i++) {
         size_t offset = addresses[i] - (uintptr_t)base, page = offset / PAGE_BYTES;
         if (page >= limit)
@@ -96,16 +95,31 @@ TEMPLATE size_t keep_white(struct tri_p *p, uint64_t *addresses, size_t count, b
             continue;
         }
         size_t slot = slot_at(offset % PAGE_BYTES, size_classes[span_class / 2].reciprocal);
-        addresses[white] = tri_object_id(page, slot);
-        white += ~load_relaxed(&bits[page].marks[slot / 64]) >> slot % 64 & 1;
+        addresses[ids++] = tri_object_id(page, slot);
+        __builtin_prefetch(mark_word_of(pages->bits, tri_object_id(page, slot)));
+    }
+    return ids;
+}
+
+/* No branch depends on a mark bit, since it would be wrong half the time. */
+TEMPLATE size_t keep_white(struct span_bits *bits, uint64_t *ids, size_t count)
+{
+    size_t white = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t id = ids[white] = ids[i];
+        white += ~load_relaxed(mark_word_of(bits, id)) >> id % 64 & 1;
     }
     return white;
 }
 
+/* In passes, each of which sends for the cache lines of the next, so that misses overlap. */
 TEMPLATE void shade_all_as(struct tri_p *p, uint64_t *ids, size_t count, bool in_batch,
                            bool observed)
 {
-    count = keep_white(p, ids, count, in_batch);
+    struct span_bits *bits = p->heap->pages.bits;
+    count = keep_white(bits, ids, find_ids(p, ids, count, in_batch));
+    for (size_t i = 0; i < count; i++)
+        prefetch_to_write(mark_word_of(bits, ids[i]));
     for (size_t i = 0; i < count;) {
         /* Neighbours are often found together, and then share one atomic operation. */
         uint64_t word = ids[i] / 64, slots = 0;

@@ -3,6 +3,12 @@
 
 #include "core/heap/object.h"
 
+static inline void count_black(struct tri_p *p, size_t objects, size_t slot_size)
+{
+    p->work.marked_objects += (int64_t)objects;
+    p->work.marked_bytes += (int64_t)(objects * slot_size);
+}
+
 static inline void shade_found(struct tri_p *p)
 {
     size_t count = p->work.found_count;

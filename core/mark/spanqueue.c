@@ -4,7 +4,7 @@
  * A span is in at most one queue, so a chain needs no memory but one link a span. */
 #include "core/runtime.h"
 
-enum { SHARE_EVERY = 64, SHARE_ABOVE = 4, SHARE_AT_MOST = 16 };
+enum { SHARE_EVERY = 64, SHARE_ABOVE = 4, SHARE_AT_MOST = 16, LONG_CHAIN = 256 };
 
 static uint32_t ring_length(const struct span_queue *queue)
 {
@@ -63,6 +63,7 @@ bool span_queue_take(struct tri_p *p, struct tri_p *from)
         source->chain_head = mark->span_links[tri_object_span(source->chain_head)];
     }
     if (count) {
+        queue->taken_until = queue->tail;
         RECORD_NOW(p, SPAN_TAKE, from->id, count);
         store_relaxed(&source->chain_length, source->chain_length - count);
         if (!source->chain_length)
@@ -70,6 +71,16 @@ bool span_queue_take(struct tri_p *p, struct tri_p *from)
     }
     unlock(&source->chain_lock);
     return count > 0;
+}
+
+/* Go empties the ring before it looks at the chain, so that a span just queued is scanned ahead of
+ * thousands of older ones, for its one gray object. Here it goes to the back of a long chain. */
+void span_queue_keep_order(struct tri_p *p)
+{
+    struct span_queue *queue = &p->work.spans;
+    if ((int32_t)(queue->head - queue->taken_until) >= 0 && ring_length(queue) &&
+        load_relaxed(&queue->chain_length) > LONG_CHAIN)
+        spill(p, ring_length(queue), TRI_PUBLISH_ORDER);
 }
 
 bool span_queue_steal(struct tri_p *p)

@@ -15,7 +15,7 @@ static void drop_leftover_work(struct tri_heap *heap)
     FOR_EACH_P (p, heap) {
         struct span_queue *queue = &p->work.spans;
         for (uint64_t entry = queue->chain_head; queue->chain_length; queue->chain_length--) {
-            mark->span_owners[tri_object_span(entry)] = 0;
+            heap->pages.bits[tri_object_span(entry)].owner = 0;
             entry = mark->span_links[tri_object_span(entry)];
         }
         mark->chain_mask[p->id / 64] = 0;

@@ -2,7 +2,7 @@
 #include "core/runtime.h"
 
 /* The side tables cost this much for each page in use. */
-#define TABLE_BYTES (sizeof(struct span) + sizeof(union span_bits))
+#define TABLE_BYTES (sizeof(struct span) + sizeof(struct span_bits))
 
 uint64_t mapped_bytes(const struct tri_heap *heap)
 {

@@ -56,6 +56,17 @@ _Noreturn void fatal(const char *message);
          index##_left && ((index) = lowest_bit(index##_left), true); \
          index##_left &= index##_left - 1)
 
+/* Takes a cache line from other cores ahead of an atomic operation, which could not overlap that
+ * wait with any other. Every x86-64 has PREFETCHW or ignores it, but compilers do not assume so. */
+static inline void prefetch_to_write(const void *place)
+{
+#ifdef __x86_64__
+    __asm__ volatile("prefetchw %a0" : : "p"(place));
+#else
+    __builtin_prefetch(place, 1);
+#endif
+}
+
 static inline uint64_t bit(uint64_t index)
 {
     return UINT64_C(1) << (index % 64);

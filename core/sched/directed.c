@@ -200,7 +200,7 @@ bool tri_is_black(struct tri_heap *heap, const void *pointer)
     size_t page = tri_object_span(id), slot = tri_object_slot(id);
     unsigned queued_class = heap->pages.queued_class[page];
     if (queued_class && !is_noscan(queued_class) &&
-        !(heap->pages.bits[page].scans[slot / 64] & bit(slot)))
+        !(*scan_word(&heap->pages.bits[page], slot / 64) & bit(slot)))
         return false;
     for (const struct workbuf *buf = heap->mark.full; buf; buf = buf->next)
         if (holds(buf, id))

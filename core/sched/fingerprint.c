@@ -103,13 +103,13 @@ static void add_span(uint64_t *hash, const struct tri_heap *heap, const struct s
 {
     size_t page = page_of_span(heap, span);
     add(hash, (uint64_t)page << 40 | (uint64_t)span->sweepgen << 16 |
-                  (uint64_t)span->span_class << 8 | heap->mark.span_owners[page]);
+                  (uint64_t)span->span_class << 8 | bits_of(heap, span)->owner);
     add_specials(hash, span->specials);
     for (size_t word = 0; word < bitmap_words(span); word++) {
         add(hash, span->alloc_bits[word]);
-        add(hash, marks_of(heap, span)[word]);
+        add(hash, *mark_word(bits_of(heap, span), word));
         if (heap->pages.queued_class[page])
-            add(hash, heap->pages.bits[page].scans[word]);
+            add(hash, *scan_word(bits_of(heap, span), word));
         FOR_EACH_BIT (slot, span->alloc_bits[word])
             add_bytes(hash, slot_address(heap, span, word * 64 + slot), span->slot_size);
     }

@@ -114,11 +114,11 @@ void pay_sweep_debt(struct tri_p *p, size_t span_bytes, size_t own_pages)
 }
 
 /* A hint, since another P may be sweeping the span; only the sweep itself decides. */
-static __attribute__((no_sanitize("thread"))) bool looks_dead(const union span_bits *bits)
+static __attribute__((no_sanitize("thread"))) bool looks_dead(const struct span_bits *bits)
 {
     uint64_t any = 0;
     for (size_t word = 0; word < SLOT_WORDS; word++)
-        any |= ((const volatile uint64_t *)bits->marks)[word];
+        any |= ((const volatile uint64_t *)bits->words)[word];
     return !any;
 }
 

@@ -77,7 +77,8 @@ static bool queue_finalizer(struct tri_p *p, struct span *span, struct special *
     if (special->kind != TRI_SPECIAL_FINALIZER)
         return false;
     size_t slot = slot_of(p->heap, span, special->object);
-    marks_of(p->heap, span)[slot / 64] |= bit(slot); /* revived; its children were kept for this */
+    /* Revived; its children were kept for this. */
+    *mark_word(bits_of(p->heap, span), slot / 64) |= bit(slot);
     special->keeps = special->object;
     queue_due(p, special);
     return true;
@@ -97,11 +98,11 @@ static bool let_go(struct tri_p *p, struct span *span, struct special *special)
 static void act_on_unmarked(struct tri_p *p, struct span *span, special_action *act)
 {
     /* A copy, since one tiny block can hold several objects with finalizers. */
-    union span_bits before = p->heap->pages.bits[page_of_span(p->heap, span)];
+    struct span_bits before = *bits_of(p->heap, span);
     for (struct special **link = &span->specials; *link;) {
         struct special *special = *link, *next = special->next;
         size_t slot = slot_of(p->heap, span, special->object);
-        if (!(before.marks[slot / 64] & bit(slot)) && act(p, span, special))
+        if (!(*mark_word(&before, slot / 64) & bit(slot)) && act(p, span, special))
             *link = next;
         else
             link = &special->next;

@@ -54,11 +54,11 @@ static void poison(const struct tri_heap *heap, const struct span *span, size_t 
 }
 
 /* Returns how many objects under one word of bits have died. */
-static inline size_t sweep_word(struct tri_p *p, struct span *span, uint64_t *marks, size_t word)
+static inline size_t sweep_word(struct tri_p *p, struct span *span, uint64_t marks, size_t word)
 {
     struct tri_heap *heap = p->heap;
-    uint64_t allocated = span->alloc_bits[word], dead = allocated & ~marks[word];
-    FOR_EACH_BIT (slot, marks[word] & ~allocated)
+    uint64_t allocated = span->alloc_bits[word], dead = allocated & ~marks;
+    FOR_EACH_BIT (slot, marks & ~allocated)
         report_fault(heap, slot_address(heap, span, word * 64 + slot), NULL,
                      "marking found a pointer to a free slot");
     span->alloc_bits[word] = allocated & ~dead;
@@ -76,17 +76,18 @@ HOT void sweep_span(struct tri_p *p, struct span *span, enum tri_sweep_path path
 {
     struct tri_heap *heap = p->heap;
     size_t page = page_of_span(heap, span), freed = 0;
+    struct span_bits *bits = bits_of(heap, span);
     RECORD(p, SWEEP_SPAN, page, path);
     if (load_relaxed(&heap->sweep.has_specials[page / 64]) & bit(page))
         sweep_specials(p, span);
     span->allocated = 0;
     for (size_t word = 0; word < bitmap_words(span); word++)
-        freed += sweep_word(p, span, marks_of(heap, span), word);
-    memset(&heap->pages.bits[page], 0, sizeof heap->pages.bits[page]);
+        freed += sweep_word(p, span, *mark_word(bits, word), word);
+    memset(bits->words, 0, sizeof bits->words);
     span->cursor = 0;
     span->needs_zero |= freed > 0;
     if (span->allocated == 0)
-        span->mixed = false;
+        bits->mixed = false;
     if (freed)
         add_relaxed(&heap->counts.freed, freed * span->slot_size);
     RECORD_NOW(p, SWEPT, page, span->allocated);

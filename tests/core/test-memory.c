@@ -86,7 +86,7 @@ static void the_limiter_lets_the_program_run(struct tri_g *g, UNUSED void *arg)
         allocate_and_compute(g);
     int64_t start = tri_now(g->heap);
     uint64_t before = collector_time(stats(g), 1);
-    for (uint64_t end = stats(g).cycles + 5; stats(g).cycles < end;)
+    for (uint64_t end = stats(g).cycles + 15; stats(g).cycles < end;)
         allocate_and_compute(g);
     double share =
         (double)(collector_time(stats(g), 1) - before) / (double)(tri_now(g->heap) - start);
@@ -132,7 +132,8 @@ void add_memory_tests(void)
     add_test("/memory/the-scavenger-releases", "seed=1", the_scavenger_releases);
     add_test("/memory/all-can-be-released-at-once", "procs=1|seed=1", all_can_be_released_at_once);
     add_test("/memory/the-limit-triggers", "gogc=off seed=1", the_limit_triggers);
-    add_test("/memory/the-limiter-lets-the-program-run", "procs=1 seed=1",
-             the_limiter_lets_the_program_run);
+    if (!SANITIZED) /* millions of steps on one thread: slow there, and nothing to find */
+        add_test("/memory/the-limiter-lets-the-program-run", "procs=1 seed=1",
+                 the_limiter_lets_the_program_run);
     add_test("/memory/stacks-shrink", "procs=1 stack-size=1MiB", stacks_shrink);
 }

@@ -55,7 +55,7 @@ struct tri_words {
 
 #define TRI_PUBLICATIONS(X) \
     X(TRI_PUBLISH_FULL, "full") X(TRI_PUBLISH_BALANCE, "balance") \
-    X(TRI_PUBLISH_DISPOSE, "dispose")
+    X(TRI_PUBLISH_DISPOSE, "dispose") X(TRI_PUBLISH_ORDER, "order")
 
 #define TRI_SPAN_SCANS(X) \
     X(TRI_SCAN_SINGLE, "single") X(TRI_SCAN_SPARSE, "sparse") X(TRI_SCAN_DENSE, "dense")

@@ -165,6 +165,9 @@ static void tell_why_published(const struct tri_teller *t, enum tri_publication 
 {
     if (reason == TRI_PUBLISH_FULL)
         tri_reason(t, _("It has no room for more. Any P can now take this work."));
+    else if (reason == TRI_PUBLISH_ORDER)
+        tri_reason(t, _("Many spans have waited longer, so these go behind them and gather more "
+                        "gray objects meanwhile."));
     else if (reason == TRI_PUBLISH_BALANCE)
         tri_reason(t, _("None of this kind of work was on offer, so it shares some with Ps that "
                         "may have none."));
