@@ -8,7 +8,7 @@
 #include "trace/heap/tables.h"
 #include "trace/read/reader.h"
 
-enum { TIMED_CYCLES = 3 };
+enum { TIMED_CYCLES = 5, ENOUGH_NS = 50000000 }; /* a long cycle is steady enough by itself */
 enum { CYCLE_NS, VISITS };
 
 struct trial {
@@ -21,7 +21,8 @@ static void run_trial(struct tri_g *g, void *arg)
 {
     struct trial *trial = arg;
     trial->cycle_ns = INT64_MAX; /* the fastest counts, as the least disturbed */
-    for (size_t i = 0; i < TIMED_CYCLES; i++) {
+    int64_t deadline = tri_now(tri_heap_of(g)) + ENOUGH_NS;
+    for (size_t i = 0; i < TIMED_CYCLES && tri_now(tri_heap_of(g)) < deadline; i++) {
         int64_t began = tri_now(tri_heap_of(g));
         tri_collect(g);
         int64_t duration = tri_now(tri_heap_of(g)) - began;

@@ -4,59 +4,58 @@
  * lower number. Nothing recurses: a linked list may be millions long. */
 #include "trace/heap/graph.h"
 
-#define UNSEEN UINT32_MAX
+/* An edge to a lower number. Those to one node make a list, which ends at index 0. */
+struct back_edge {
+    uint32_t source, next;
+};
 
 struct search {
     uint32_t count;
     uint32_t *number;        /* by node; the rest are by number */
     uint32_t *node, *parent; /* in the search's tree */
-    uint32_t *first_source, *sources;
+    uint32_t *first_back_edge;
+    struct back_edge *back_edges;
+    uint32_t back_edge_count;
 
     /* The lowest node with a path to this one that stays above it in number all the way. */
     uint32_t *semi;
     /* A shortcut up the tree, and the lowest `semi` of the nodes that it skips and this one. */
     uint32_t *ancestor, *lowest;
-    uint32_t *path;
+    uint32_t *path; /* room to work in */
 };
+
+static void note_edge(struct search *search, uint32_t from, uint32_t to)
+{
+    if (from < to) {
+        search->semi[to] = MIN(search->semi[to], from);
+    } else {
+        search->back_edges[++search->back_edge_count] =
+            (struct back_edge){from, search->first_back_edge[to]};
+        search->first_back_edge[to] = search->back_edge_count;
+    }
+}
 
 static void number_depth_first(struct search *search, const struct tri_heap_graph *graph)
 {
-    g_autofree uint32_t *next_edge =
-        g_memdup2(graph->first_edge, graph->node_count * sizeof(uint32_t));
-    memset(search->number, 0xff, graph->node_count * sizeof(uint32_t));
-    search->number[TRI_HEAP_TOP] = search->count++;
-
+    uint32_t *next_edge = search->path;
+    search->count = 1;
     for (uint32_t at = 0;;) {
-        uint32_t node = search->node[at];
-        if (next_edge[node] == graph->first_edge[node + 1]) {
+        if (next_edge[at] == graph->first_edge[search->node[at] + 1]) {
             if (at == 0)
                 return;
             at = search->parent[at];
             continue;
         }
-        uint32_t to = graph->edges[next_edge[node]++];
-        if (search->number[to] == UNSEEN) {
-            search->node[search->count] = to;
-            search->parent[search->count] = at;
-            at = search->number[to] = search->count++;
+        uint32_t to = graph->edges[next_edge[at]++];
+        if (search->number[to]) {
+            note_edge(search, at, search->number[to]);
+            continue;
         }
+        search->parent[search->count] = search->semi[search->count] = at;
+        at = search->number[to] = search->count++;
+        search->node[at] = to;
+        next_edge[at] = graph->first_edge[to];
     }
-}
-
-/* A counting sort of the edges by their target. */
-static void reverse_edges(struct search *search, const struct tri_heap_graph *graph)
-{
-    uint32_t *first = search->first_source;
-    for (uint32_t node = 0; node < graph->node_count; node++)
-        if (search->number[node] != UNSEEN)
-            for (uint32_t i = graph->first_edge[node]; i < graph->first_edge[node + 1]; i++)
-                first[search->number[graph->edges[i]]]++;
-    for (uint32_t at = 1; at <= search->count; at++)
-        first[at] += first[at - 1];
-    for (uint32_t node = 0; node < graph->node_count; node++)
-        if (search->number[node] != UNSEEN)
-            for (uint32_t i = graph->first_edge[node]; i < graph->first_edge[node + 1]; i++)
-                search->sources[--first[search->number[graph->edges[i]]]] = search->number[node];
 }
 
 /* The lowest `semi` from `at` up the tree, among the nodes above `limit` in number. */
@@ -77,10 +76,10 @@ static uint32_t lowest_semi(struct search *search, uint32_t at, uint32_t limit)
 static void find_semidominators(struct search *search)
 {
     for (uint32_t at = search->count - 1; at > 0; at--) {
-        uint32_t semi = search->parent[at];
-        for (uint32_t i = search->first_source[at]; i < search->first_source[at + 1]; i++) {
-            uint32_t source = search->sources[i];
-            uint32_t candidate = source <= at ? source : lowest_semi(search, source, at);
+        uint32_t semi = search->semi[at];
+        for (uint32_t i = search->first_back_edge[at]; i; i = search->back_edges[i].next) {
+            uint32_t source = search->back_edges[i].source;
+            uint32_t candidate = source == at ? semi : lowest_semi(search, source, at);
             semi = MIN(semi, candidate);
         }
         search->semi[at] = search->lowest[at] = semi;
@@ -104,17 +103,18 @@ static uint32_t *assign_keepers(const struct search *search, uint32_t node_count
 uint32_t *tri_heap_keepers(const struct tri_heap_graph *graph)
 {
     struct search search = {0};
-    uint32_t **arrays[] = {&search.number, &search.node,     &search.parent, &search.first_source,
-                           &search.semi,   &search.ancestor, &search.lowest, &search.path};
-    size_t length = (size_t)graph->node_count + 1;
+    uint32_t **arrays[] = {&search.number,          &search.node, &search.parent,
+                           &search.first_back_edge, &search.semi, &search.ancestor,
+                           &search.lowest,          &search.path};
+    size_t length = graph->node_count;
     g_autofree uint32_t *memory = g_new0(uint32_t, length * G_N_ELEMENTS(arrays));
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         *arrays[i] = memory + i * length;
-    g_autofree uint32_t *sources = g_new(uint32_t, graph->first_edge[graph->node_count]);
-    search.sources = sources;
+    g_autofree struct back_edge *back_edges =
+        g_new(struct back_edge, graph->first_edge[graph->node_count] + 1);
+    search.back_edges = back_edges;
 
     number_depth_first(&search, graph);
-    reverse_edges(&search, graph);
     find_semidominators(&search);
     return assign_keepers(&search, graph->node_count);
 }
