@@ -14,7 +14,7 @@
 #define HEAP_ALIGNMENT (4 * MIB) /* a chunk is then whole huge pages */
 #define SPARE (64 * MIB)
 
-enum extent { BY_PAGE, BY_G, BY_WORKBUF };
+enum extent { BY_PAGE, BY_G, BY_WORKBUF, BY_SET_BLOCK };
 
 /* Everything in the reservation after the metadata: where its pointer is, and its bits a row. */
 #define TABLE(field, extent, bits)                     \
@@ -29,6 +29,7 @@ static const struct table {
     TABLE(gs, BY_G, 8 * sizeof(struct tri_g)),
     TABLE(mark.stack_list, BY_G, 64),
     TABLE(mark.workbuf_memory, BY_WORKBUF, 8),
+    TABLE(set_blocks, BY_SET_BLOCK, 8 * sizeof(struct set_block)),
     TABLE(mark.span_links, BY_PAGE, 64),
     TABLE(sweep.has_specials, BY_PAGE, 1),
     TABLE(pages.spans, BY_PAGE, 8 * sizeof(struct span)),
@@ -54,7 +55,8 @@ void list_regions(struct tri_heap *heap, struct region regions[static HEAP_REGIO
         const size_t rows[] = {[BY_PAGE] =
                                    tables[i].bits == 1 ? heap->pages.mapped : heap->pages.frontier,
                                [BY_G] = heap->sched.g_count,
-                               [BY_WORKBUF] = heap->mark.workbufs_made * workbuf_bytes(heap)};
+                               [BY_WORKBUF] = heap->mark.workbufs_made * workbuf_bytes(heap),
+                               [BY_SET_BLOCK] = heap->set_blocks_made};
         regions[i + 1] = (struct region){*pointer_to(heap, &tables[i]),
                                          rows[tables[i].extent] * tables[i].bits / 8};
     }
@@ -65,10 +67,13 @@ void list_regions(struct tri_heap *heap, struct region regions[static HEAP_REGIO
 static struct tri_heap *reserve(const struct tri_settings *settings)
 {
     size_t max_heap = round_up((size_t)settings->max_heap, HEAP_ALIGNMENT);
+    /* Each class keeps its blocks, and in its turn may have had all pages, swept and unswept. */
+    size_t set_blocks = TRI_SPAN_CLASSES * (2 * max_heap / PAGE_BYTES / SET_BLOCK_SPANS + 4);
     /* A page more, which a pointer past the end of the last object can make a scan read. */
     const size_t rows[] = {[BY_PAGE] = max_heap / PAGE_BYTES + 1,
                            [BY_G] = MAX_GS,
-                           [BY_WORKBUF] = 2 * max_heap + SPARE};
+                           [BY_WORKBUF] = 2 * max_heap + SPARE,
+                           [BY_SET_BLOCK] = set_blocks};
     size_t offsets[COUNT_OF(tables)], metadata = max_heap / 2 + SPARE, bytes = metadata;
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         offsets[i] = bytes;

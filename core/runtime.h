@@ -60,6 +60,8 @@ struct tri_heap {
 
     struct pages pages;
     struct central centrals[TRI_SPAN_CLASSES];
+    struct set_block *set_blocks;
+    size_t set_blocks_made;
     struct heap_counts counts;
     struct marker mark;
     struct sweeper sweep;
@@ -83,7 +85,7 @@ struct region {
     size_t bytes;
 };
 
-enum { HEAP_REGIONS = 15 };
+enum { HEAP_REGIONS = 16 };
 
 /* The parts of the reservation that are in use, always in the same order. */
 void list_regions(struct tri_heap *heap, struct region regions[static HEAP_REGIONS]);

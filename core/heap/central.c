@@ -1,87 +1,91 @@
 /* core/heap/central.c: the spans of each class that no P has cached.
  *
- * Taking a span out of an unswept set is what claims it for sweeping.
+ * A span that was swept by another path stays in its unswept set, and is skipped when it comes up.
  * Go's counterpart: runtime/mcentral.go. */
 #include "core/heap/object.h"
 
 enum { REFILL_SWEEP_BUDGET = 100 }; /* spans; past that a new one is cheaper than looking on */
 
-static struct span **set_of(struct tri_heap *heap, unsigned span_class, bool swept, bool full)
+static struct set_block **set_of(struct tri_heap *heap, unsigned span_class, bool swept, bool full)
 {
     return &heap->centrals[span_class].sets[(heap->sweep.sweepgen / 2 + swept) % 2][full];
 }
 
-static void link_span(struct span **set, struct span *span)
+static void push(struct tri_heap *heap, struct central *central, struct set_block **set,
+                 const struct span *span)
 {
-    span->next = *set;
-    if (span->next)
-        span->next->link = &span->next;
-    span->link = set;
-    store_relaxed(set, span);
+    if (!*set || (*set)->count == SET_BLOCK_SPANS) {
+        struct set_block *block = central->spare;
+        if (block)
+            central->spare = block->below;
+        else
+            block = &heap->set_blocks[add_relaxed(&heap->set_blocks_made, 1) - 1];
+        block->below = *set;
+        store_relaxed(set, block);
+    }
+    (*set)->pages[(*set)->count++] = (uint32_t)page_of_span(heap, span);
 }
 
-static void unlink_span(struct span *span)
+static void prefetch_records(const struct tri_heap *heap, size_t page)
 {
-    store_relaxed(span->link, span->next);
-    if (span->next)
-        span->next->link = span->link;
-    span->link = NULL;
+    prefetch_to_write(&heap->pages.spans[page]);
+    prefetch_to_write(&heap->pages.spans[page].alloc_bits[2]);
+    prefetch_to_write(&heap->pages.bits[page]);
 }
 
-static void claim(struct tri_heap *heap, struct span *span)
+/* Takes up to `most` spans, and sends for the records of these and of the next. */
+static size_t pop(struct tri_heap *heap, struct central *central, struct set_block **set,
+                  struct span **spans, size_t most)
 {
-    unlink_span(span);
-    store_relaxed(&span->sweepgen, heap->sweep.sweepgen - 1);
+    if (!load_relaxed(set))
+        return 0;
+    size_t count = 0;
+    lock(&central->lock);
+    for (struct set_block *block; count < most && (block = *set); count++) {
+        spans[count] = &heap->pages.spans[block->pages[--block->count]];
+        if (block->count == 0) {
+            store_relaxed(set, block->below);
+            block->below = central->spare;
+            central->spare = block;
+        }
+    }
+    if (*set && most == 1)
+        prefetch_records(heap, (*set)->pages[(*set)->count - 1]);
+    unlock(&central->lock);
+    for (size_t i = 0; i < count; i++)
+        prefetch_records(heap, page_of_span(heap, spans[i]));
+    return count;
 }
 
 void central_put(struct tri_heap *heap, struct span **spans, size_t count)
 {
     unsigned span_class = spans[0]->span_class;
-    lock(&heap->centrals[span_class].lock);
-    for (size_t i = 0; i < count; i++)
-        link_span(set_of(heap, span_class, true, spans[i]->allocated == spans[i]->slots), spans[i]);
-    unlock(&heap->centrals[span_class].lock);
+    struct central *central = &heap->centrals[span_class];
+    lock(&central->lock);
+    for (size_t i = 0; i < count; i++) {
+        bool full = spans[i]->allocated == spans[i]->slots;
+        push(heap, central, set_of(heap, span_class, true, full), spans[i]);
+    }
+    unlock(&central->lock);
 }
 
+/* 0 means that the set is empty, and nothing joins an unswept set. */
 size_t central_claim(struct tri_heap *heap, unsigned span_class, bool full, struct span **spans,
                      size_t most)
 {
-    struct span **set = set_of(heap, span_class, false, full);
-    if (!load_relaxed(set))
-        return 0; /* and nothing joins an unswept set */
-    size_t count = 0;
-    lock(&heap->centrals[span_class].lock);
-    for (; count < most && *set; count++) {
-        spans[count] = *set;
-        __builtin_prefetch(bits_of(heap, *set));
-        claim(heap, *set);
-    }
-    unlock(&heap->centrals[span_class].lock);
-    return count;
-}
-
-/* The span may be swept, freed and made anew at any time until this returns true. */
-bool central_claim_span(struct tri_heap *heap, struct span *span)
-{
-    struct central *central = &heap->centrals[load_relaxed(&span->span_class)];
-    lock(&central->lock);
-    bool unswept = load_relaxed(&span->sweepgen) == heap->sweep.sweepgen - 2;
-    if (unswept)
-        claim(heap, span);
-    unlock(&central->lock);
-    return unswept;
+    struct set_block **set = set_of(heap, span_class, false, full);
+    size_t claimed = 0, count;
+    while (!claimed && (count = pop(heap, &heap->centrals[span_class], set, spans, most)))
+        for (size_t i = 0; i < count; i++)
+            if (claim_for_sweep(heap, spans[i]))
+                spans[claimed++] = spans[i];
+    return claimed;
 }
 
 static struct span *take_swept(struct tri_heap *heap, unsigned span_class)
 {
-    struct span **set = set_of(heap, span_class, true, false);
-    if (!load_relaxed(set))
-        return NULL;
-    lock(&heap->centrals[span_class].lock);
-    struct span *span = *set;
-    if (span)
-        unlink_span(span);
-    unlock(&heap->centrals[span_class].lock);
+    struct span *span = NULL;
+    pop(heap, &heap->centrals[span_class], set_of(heap, span_class, true, false), &span, 1);
     return span;
 }
 

@@ -20,7 +20,8 @@ enum {
     HEADER_BYTES = 8,
     TINY_BYTES = 16,
     SLOT_WORDS = TRI_MAX_SLOTS / 64, /* of a bitmap with a bit for each slot */
-    PAGE_CACHE_LIMIT = 16,           /* requests of fewer pages try the P's cache */
+    SET_BLOCK_SPANS = 61,
+    PAGE_CACHE_LIMIT = 16, /* requests of fewer pages try the P's cache */
 };
 
 struct size_class {
@@ -80,10 +81,9 @@ struct span {
     uint8_t span_class;
     uint8_t cursor; /* words of alloc_bits before this one are full */
     bool needs_zero;
-    struct span *next, **link; /* in one of its mcentral's sets; link is NULL otherwise */
     struct special *specials;
     uint64_t alloc_bits[SLOT_WORDS]; /* includes the slots of an open window */
-};
+} CACHE_ALIGNED;
 
 struct pages {
     char *base;
@@ -114,10 +114,17 @@ struct page_cache {
     uint64_t free, released;
 };
 
+/* Go's spanSet is a stack of these. A list through the spans would miss the cache at each link. */
+struct set_block {
+    struct set_block *below;
+    uint32_t count; /* never 0 in a set */
+    uint32_t pages[SET_BLOCK_SPANS];
+};
+
 /* Sets of spans by [sweepgen / 2 % 2][full], so that advancing sweepgen makes all unswept. */
 struct central {
     struct lock lock;
-    struct span *sets[2][2];
+    struct set_block *sets[2][2], *spare;
 } CACHE_ALIGNED;
 
 /* The private half of a struct tri_window. */
@@ -160,7 +167,6 @@ void span_set_layout(struct tri_heap *heap, struct span *span, uint64_t slots, u
 void central_put(struct tri_heap *heap, struct span **spans, size_t count); /* swept; one class */
 size_t central_claim(struct tri_heap *heap, unsigned span_class, bool full, struct span **spans,
                      size_t most);
-bool central_claim_span(struct tri_heap *heap, struct span *span);
 struct span *central_find_span(struct tri_p *p, unsigned span_class);
 
 /* mcache.c */

@@ -209,9 +209,9 @@ bool tri_is_allocated(struct tri_heap *heap, const void *pointer)
     if (!span)
         return false;
     size_t slot = slot_of(heap, span, pointer);
-    FOR_EACH_P (p, heap)
-        if (p->cache.classes[span->span_class].span == span && slot / 64 == span->cursor &&
-            p->head.windows[span->span_class].free & bit(slot))
+    FOR_EACH_P (p, heap) /* on real threads another P's windows cannot be looked at */
+        if (heap->driver.stepped && p->cache.classes[span->span_class].span == span &&
+            slot / 64 == span->cursor && p->head.windows[span->span_class].free & bit(slot))
             return false;
     return slot_is_allocated(span, slot);
 }

@@ -20,7 +20,7 @@ static void span_init(struct tri_heap *heap, struct span *span, unsigned span_cl
     span->cursor = 0;
     bits_of(heap, span)->slots = span->slots;
     span->large_type = NULL;
-    store_relaxed(&span->span_class, (uint8_t)span_class);
+    span->span_class = (uint8_t)span_class;
     store_relaxed(&span->sweepgen, heap->sweep.sweepgen);
 }
 

@@ -107,7 +107,7 @@ static void after_store(struct tri_p *p, void *slot, void *value, bool stored)
 void tri_store_watched(struct tri_g *g, void *slot, void *value)
 {
     struct tri_p *p = p_of(g);
-    if (UNLIKELY(p->observed)) {
+    if (UNLIKELY(p->observed) && (g->heap->driver.stepped || RECORDS(p, STORE))) {
         tri_swap(g, slot, value);
         return;
     }

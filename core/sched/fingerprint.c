@@ -120,9 +120,10 @@ static void add_centrals(uint64_t *hash, const struct tri_heap *heap)
 {
     for (size_t span_class = 0; span_class < TRI_SPAN_CLASSES; span_class++)
         for (size_t set = 0; set < 4; set++)
-            for (const struct span *span = heap->centrals[span_class].sets[set / 2][set % 2]; span;
-                 span = span->next)
-                add(hash, (uintptr_t)span + set);
+            for (const struct set_block *block = heap->centrals[span_class].sets[set / 2][set % 2];
+                 block; block = block->below)
+                for (size_t i = 0; i < block->count; i++)
+                    add(hash, (uint64_t)block->pages[i] * 4 + set);
 }
 
 static void add_marker(uint64_t *hash, const struct tri_heap *heap)

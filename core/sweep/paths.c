@@ -116,10 +116,10 @@ void pay_sweep_debt(struct tri_p *p, size_t span_bytes, size_t own_pages)
 /* A hint, since another P may be sweeping the span; only the sweep itself decides. */
 static __attribute__((no_sanitize("thread"))) bool looks_dead(const struct span_bits *bits)
 {
-    uint64_t any = 0;
     for (size_t word = 0; word < SLOT_WORDS; word++)
-        any |= ((const volatile uint64_t *)bits->words)[word];
-    return !any;
+        if (((const volatile uint64_t *)bits->words)[word])
+            return false;
+    return true;
 }
 
 static size_t reclaim_range(struct tri_p *p, size_t first, size_t end)
@@ -129,7 +129,7 @@ static size_t reclaim_range(struct tri_p *p, size_t first, size_t end)
     for (size_t page = first; page < end; page++) {
         struct span *span = span_starting_at(heap, page);
         if (span && load_relaxed(&span->sweepgen) == heap->sweep.sweepgen - 2 &&
-            looks_dead(&heap->pages.bits[page]) && central_claim_span(heap, span))
+            looks_dead(&heap->pages.bits[page]) && claim_for_sweep(heap, span))
             freed += sweep_and_file(p, &span, 1, TRI_SWEEP_RECLAIM);
     }
     return freed;

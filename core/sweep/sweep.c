@@ -46,6 +46,13 @@ void sweeper_deregister(struct tri_p *p)
         finish_sweep(p);
 }
 
+/* Until this returns true the span may be swept, freed and made anew at any time. */
+bool claim_for_sweep(struct tri_heap *heap, struct span *span)
+{
+    uint32_t unswept = heap->sweep.sweepgen - 2;
+    return cas_seq_cst(&span->sweepgen, &unswept, unswept + 1);
+}
+
 static void poison(const struct tri_heap *heap, const struct span *span, size_t word,
                    uint64_t slots)
 {
@@ -61,7 +68,7 @@ static inline size_t sweep_word(struct tri_p *p, struct span *span, uint64_t mar
     FOR_EACH_BIT (slot, marks & ~allocated)
         report_fault(heap, slot_address(heap, span, word * 64 + slot), NULL,
                      "marking found a pointer to a free slot");
-    span->alloc_bits[word] = allocated & ~dead;
+    store_relaxed(&span->alloc_bits[word], allocated & ~dead);
     if (dead) {
         RECORD(p, FREE, tri_object_id(page_of_span(heap, span), word * 64), dead);
         if (UNLIKELY(heap->settings.stress))
@@ -69,6 +76,14 @@ static inline size_t sweep_word(struct tri_p *p, struct span *span, uint64_t mar
     }
     span->allocated = (uint16_t)(span->allocated + count_bits(allocated & ~dead));
     return count_bits(dead);
+}
+
+/* Only the words that a pointer into this span can have set, to leave other cache lines alone. */
+static inline void clear_bits(const struct span *span, struct span_bits *bits)
+{
+    size_t last_word = slot_at((size_t)span->pages * PAGE_BYTES - 1, span->reciprocal) / 64;
+    for (size_t word = 0; word <= MIN(last_word, SLOT_WORDS / 2 - 1); word++)
+        *mark_word(bits, word) = *scan_word(bits, word) = 0;
 }
 
 /* The caller has claimed the span, and files or caches it afterwards. */
@@ -83,7 +98,7 @@ HOT void sweep_span(struct tri_p *p, struct span *span, enum tri_sweep_path path
     span->allocated = 0;
     for (size_t word = 0; word < bitmap_words(span); word++)
         freed += sweep_word(p, span, *mark_word(bits, word), word);
-    memset(bits->words, 0, sizeof bits->words);
+    clear_bits(span, bits);
     span->cursor = 0;
     span->needs_zero |= freed > 0;
     if (span->allocated == 0)
@@ -125,7 +140,7 @@ void ensure_swept(struct tri_p *p, struct span *span)
     struct tri_heap *heap = p->heap;
     uint32_t swept = heap->sweep.sweepgen;
     if (load_acquire(&span->sweepgen) == swept - 2 && sweeper_register(heap)) {
-        if (central_claim_span(heap, span))
+        if (claim_for_sweep(heap, span))
             sweep_and_file(p, &(struct span *){span}, 1, TRI_SWEEP_ON_DEMAND);
         sweeper_deregister(p);
     }

@@ -57,6 +57,7 @@ struct sweeper {
 bool sweeper_register(struct tri_heap *heap);
 void sweeper_deregister(struct tri_p *p);
 bool sweep_is_done(const struct tri_heap *heap);
+bool claim_for_sweep(struct tri_heap *heap, struct span *span);
 void sweep_span(struct tri_p *p, struct span *span, enum tri_sweep_path path);
 size_t sweep_and_file(struct tri_p *p, struct span **spans, size_t count, enum tri_sweep_path path);
 void ensure_swept(struct tri_p *p, struct span *span);
