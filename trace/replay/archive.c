@@ -8,18 +8,23 @@
 
 enum {
     PAGE_STRETCHES = 512,
-    PAGE_BYTES = PAGE_STRETCHES * sizeof(struct tri_stretch),
+    MOST_STRETCH_BYTES = 10 + 10 + 5 + 1,
     MOST_PAGES_READ = 16,
 };
 
+/* A stretch is four varints: time and steps since the one before, its G and its activity. That is
+ * a quarter of its size in memory, and a busy Go trace has ten million. */
 struct page {
     struct tri_moment begin;
-    uint64_t offset;
+    uint64_t offset, size;
 };
 
 struct shelf {
-    GArray *pages;  /* struct page */
-    GArray *newest; /* the stretches after the last page; at least one */
+    GArray *pages;      /* struct page */
+    struct page newest; /* not yet written; it has at least one stretch */
+    unsigned count;
+    struct tri_moment last;
+    uint8_t *bytes;
 };
 
 struct tri_archive {
@@ -40,7 +45,7 @@ void tri_archive_free(struct tri_archive *archive)
 {
     for (struct shelf *shelf = archive->shelves; shelf < archive->shelves + TRI_MAX_PS; shelf++) {
         g_clear_pointer(&shelf->pages, g_array_unref);
-        g_clear_pointer(&shelf->newest, g_array_unref);
+        g_free(shelf->bytes);
     }
     if (archive->fd >= 0)
         close(archive->fd);
@@ -52,11 +57,19 @@ static void write_page(struct tri_archive *archive, struct shelf *shelf)
     if (archive->fd < 0)
         archive->fd = tri_spool_new(NULL);
     archive->failed =
-        archive->fd < 0 || !tri_write_all(archive->fd, shelf->newest->data, PAGE_BYTES);
-    struct page page = {g_array_index(shelf->newest, struct tri_stretch, 0).begin, archive->size};
-    g_array_append_val(shelf->pages, page);
-    g_array_set_size(shelf->newest, 0);
-    archive->size += PAGE_BYTES;
+        archive->fd < 0 || !tri_write_all(archive->fd, shelf->bytes, shelf->newest.size);
+    shelf->newest.offset = archive->size;
+    archive->size += shelf->newest.size;
+    g_array_append_val(shelf->pages, shelf->newest);
+    shelf->count = 0;
+}
+
+static uint8_t *put(uint8_t *at, uint64_t value)
+{
+    for (; value >= 0x80; value >>= 7)
+        *at++ = (uint8_t)(value | 0x80);
+    *at = (uint8_t)value;
+    return at + 1;
 }
 
 void tri_archive_add(struct tri_archive *archive, int p, const struct tri_stretch *stretch)
@@ -66,11 +79,42 @@ void tri_archive_add(struct tri_archive *archive, int p, const struct tri_stretc
         return;
     if (!shelf->pages) {
         shelf->pages = g_array_new(FALSE, FALSE, sizeof(struct page));
-        shelf->newest = g_array_new(FALSE, FALSE, sizeof *stretch);
+        shelf->bytes = g_malloc(PAGE_STRETCHES * MOST_STRETCH_BYTES);
     }
-    if (shelf->newest->len == PAGE_STRETCHES)
+    if (shelf->count == PAGE_STRETCHES)
         write_page(archive, shelf);
-    g_array_append_vals(shelf->newest, stretch, 1);
+    if (shelf->count++ == 0) {
+        shelf->newest = (struct page){.begin = stretch->begin};
+        shelf->last = stretch->begin;
+    }
+    uint8_t *at = shelf->bytes + shelf->newest.size;
+    at = put(at, stretch->begin.time - shelf->last.time);
+    at = put(at, stretch->begin.step - shelf->last.step);
+    at = put(put(at, stretch->g), stretch->activity);
+    shelf->newest.size = (uint64_t)(at - shelf->bytes);
+    shelf->last = stretch->begin;
+}
+
+static uint64_t get(const uint8_t **at)
+{
+    uint64_t value = 0;
+    for (unsigned shift = 0;; shift += 7) {
+        value |= (uint64_t)(**at & 0x7f) << shift;
+        if (*(*at)++ < 0x80)
+            return value;
+    }
+}
+
+static void unpack(GArray *lane, const struct page *page, const uint8_t *bytes)
+{
+    struct tri_stretch stretch = {.begin = page->begin};
+    for (const uint8_t *at = bytes; at < bytes + page->size;) {
+        stretch.begin.time += get(&at);
+        stretch.begin.step += get(&at);
+        stretch.g = (uint32_t)get(&at);
+        stretch.activity = (uint16_t)get(&at);
+        g_array_append_val(lane, stretch);
+    }
 }
 
 GArray *tri_archive_read(const struct tri_archive *archive, int p, struct tri_range range)
@@ -84,12 +128,14 @@ GArray *tri_archive_read(const struct tri_archive *archive, int p, struct tri_ra
     if (end - first > MOST_PAGES_READ)
         return NULL;
     g_autoptr(GArray) lane = g_array_new(FALSE, FALSE, sizeof(struct tri_stretch));
-    g_array_set_size(lane, (guint)(end - first) * PAGE_STRETCHES);
-    for (size_t i = first; i < end; i++)
-        if (pread(archive->fd, lane->data + (i - first) * PAGE_BYTES, PAGE_BYTES,
-                  (off_t)g_array_index(shelf->pages, struct page, i).offset) != PAGE_BYTES)
+    for (size_t i = first; i < end; i++) {
+        const struct page *page = &g_array_index(shelf->pages, struct page, i);
+        uint8_t bytes[PAGE_STRETCHES * MOST_STRETCH_BYTES];
+        if (pread(archive->fd, bytes, page->size, (off_t)page->offset) != (ssize_t)page->size)
             return NULL;
+        unpack(lane, page, bytes);
+    }
     if (end == shelf->pages->len)
-        g_array_append_vals(lane, shelf->newest->data, shelf->newest->len);
+        unpack(lane, &shelf->newest, shelf->bytes);
     return g_steal_pointer(&lane);
 }

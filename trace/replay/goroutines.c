@@ -121,6 +121,12 @@ void tri_apply_work(struct tri_state *state, const struct tri_event *event)
 static void start_g(struct tri_state *state, struct tri_g_state *g, int index)
 {
     struct tri_p_state *p = tri_edit_p(state, index);
+    const struct tri_g_state *replaced = p->g ? tri_state_g(state, p->g) : NULL;
+    if (replaced && replaced->p == index) {
+        struct tri_g_state *stopped = tri_edit_g(state, p->g);
+        stopped->p = TRI_NO_P;
+        stopped->stop = TRI_STOP_OTHER;
+    }
     p->g = g->id;
     p->g_kind = g->kind;
     p->node = g->node;

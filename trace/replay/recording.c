@@ -136,27 +136,36 @@ static void publish(struct tri_recording *recording, bool done)
         recording->problem = g_error_copy(problem);
 }
 
-/* Returns the events applied, which are 0 only at the end. */
+static void hold_lock(struct tri_recording *recording, bool *held, bool wanted)
+{
+    if (wanted && !*held)
+        g_mutex_lock(&recording->lock);
+    else if (*held && !wanted)
+        g_mutex_unlock(&recording->lock);
+    *held = wanted;
+}
+
+/* Returns the events applied, which are 0 only at the end. The lock is kept while one event after
+ * another goes into the summary, but never while more are read. */
 static uint64_t index_chunk(struct tri_recording *recording)
 {
     struct tri_player *indexer = recording->indexer;
     uint64_t events = 0;
+    bool locked = false;
     for (const struct tri_event *event; (event = tri_player_peek(indexer));) {
         tri_player_apply(indexer);
         events++;
-        if (tri_summary_wants(&recording->summary, indexer->state, event)) {
-            g_mutex_lock(&recording->lock);
-            bool fits = tri_summary_add(&recording->summary, indexer->state, event);
-            g_mutex_unlock(&recording->lock);
-            if (!fits)
-                tri_reader_refuse(indexer->reader,
-                                  _("it has over two million cycles or eight million pauses"));
-        }
-        if (indexer->run_taken == indexer->run_length &&
-            tri_reader_place(indexer->reader).event == 0)
+        hold_lock(recording, &locked,
+                  tri_summary_wants(&recording->summary, indexer->state, event));
+        if (locked && !tri_summary_add(&recording->summary, indexer->state, event))
+            tri_reader_refuse(indexer->reader,
+                              _("it has over two million cycles or eight million pauses"));
+        if (indexer->run_taken < indexer->run_length)
+            continue;
+        hold_lock(recording, &locked, false);
+        if (tri_reader_place(indexer->reader).event == 0)
             break;
     }
-
     return events;
 }
 

@@ -96,6 +96,19 @@ struct tri_stretch tri_blend_stretches(GArray *lane, size_t first, size_t end, e
     return blend;
 }
 
+/* Coarsening visits every stretch anyway, so adding them up is quicker than probing. */
+static struct tri_stretch merge(const struct tri_stretch *stretches, size_t first, size_t end)
+{
+    uint64_t lengths[TRI_ACTIVITIES] = {0};
+    uint16_t longest = stretches[first].activity;
+    for (const struct tri_stretch *at = stretches + first; at < stretches + end; at++) {
+        lengths[at->activity] += at[1].begin.time - at->begin.time;
+        if (lengths[at->activity] > lengths[longest])
+            longest = at->activity;
+    }
+    return (struct tri_stretch){stretches[first].begin, 0, longest, true};
+}
+
 /* Blends the stretches that lie within one grain of time. */
 static void coarsen_lane(GArray *lane, uint64_t grain)
 {
@@ -106,8 +119,7 @@ static void coarsen_lane(GArray *lane, uint64_t grain)
         while (end + 1 < lane->len &&
                stretches[end + 1].begin.time - stretches[first].begin.time < grain)
             end++;
-        stretches[kept++] =
-            tri_blend_stretches(lane, first, end, TRI_AXIS_TIME, (uint8_t[TRI_ACTIVITIES]){0});
+        stretches[kept++] = end - first == 1 ? stretches[first] : merge(stretches, first, end);
     }
     g_array_set_size(lane, (guint)kept);
 }
@@ -133,12 +145,13 @@ static void update_lane(struct tri_summary *summary, const struct tri_state *sta
     while (summary->lanes->len <= (guint)p)
         g_ptr_array_add(summary->lanes, NEW_SERIES(struct tri_stretch));
     GArray *lane = summary->lanes->pdata[p];
-    struct tri_stretch next = {{state->time, state->step}, 0, tri_state_activity(state, p), false};
-    if (next.activity != TRI_DOING_PAUSE && next.activity != TRI_DOING_NOTHING)
-        next.g = tri_state_p(state, p)->g;
+    enum tri_activity activity = tri_state_activity(state, p);
+    bool has_g = activity != TRI_DOING_PAUSE && activity != TRI_DOING_NOTHING;
+    uint32_t g = has_g ? tri_state_p(state, p)->g : 0;
     struct tri_stretch *last = LAST(lane, struct tri_stretch);
-    if (last && last->activity == next.activity && last->g == next.g)
+    if (last && last->activity == activity && last->g == g)
         return;
+    struct tri_stretch next = {{state->time, state->step}, g, activity, false};
     tri_archive_add(summary->archive, p, &next);
     if (last && last->begin.time == next.begin.time && last->begin.step == next.begin.step) {
         *last = next;
@@ -289,7 +302,7 @@ static void follow_cycles(struct tri_summary *summary, const struct tri_state *s
 
 static void read_clock(struct tri_summary *summary, struct tri_moment now)
 {
-    if (summary->clock_readings++ % summary->clock_stride)
+    if (summary->clock_readings++ & (summary->clock_stride - 1)) /* a power of two */
         return;
     if (summary->clock->len == MOST_CLOCK_READINGS) {
         keep_every_other(summary->clock);
@@ -316,6 +329,12 @@ bool tri_summary_add(struct tri_summary *summary, const struct tri_state *state,
     switch (event->code) {
     case TRI_EV_BLACKEN:
         sample_visit(summary, now, tri_batch_last(event));
+        return true;
+    case TRI_EV_G_START: /* most of a Go trace, and no part of a cycle */
+    case TRI_EV_G_STOP:
+        read_clock(summary, now);
+        if (event->p != TRI_NO_P)
+            update_lane(summary, state, event->p);
         return true;
     case TRI_EV_READY:
         summary->ready_step = summary->ready_step ?: state->step;

@@ -30,8 +30,10 @@ static void check_turn(const struct tri_state *state, const struct tri_event *ev
         g_assert_true(event->code == TRI_EV_WORKER_END ? p->working : p->assisting);
         break;
     case TRI_EV_G_START:
+        g_assert_false(p->working || p->assisting || p->sweeping);
+        break;
     case TRI_EV_G_STOP:
-        g_assert_cmpuint(p->g, ==, event->code == TRI_EV_G_STOP ? event->field[0] : 0);
+        g_assert_cmpuint(p->g, ==, event->field[0]);
         break;
     default:
         break;

@@ -26,7 +26,7 @@ static void test_cycle(void)
     assert_event(digest, "1030 P0 world-stopped\n1030 P0 cycle-begin cycle=1 trigger=heap "
                          "heap_live=4000");
     assert_event(digest, "2400 P0 assist-end done=0 balance=0\n2400 P0 assist-park g=1");
-    assert_event(digest, "2500 P0 worker-begin g=3 mode=dedicated");
+    assert_event(digest, "debt=0\n2500 P0 g-start g=3\n2500 P0 worker-begin g=3 mode=dedicated");
     assert_event(digest, "4000 P0 assist-wake g=1 paid=1");
     assert_event(digest, "6030 P0 world-stopped");
     assert_event(digest, "6120 P0 cycle-end cycle=1 heap_live=5000 marked_bytes=3000 "

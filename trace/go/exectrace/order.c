@@ -52,6 +52,7 @@ struct tri_go_order {
     bool has_origin;
     uint64_t origin; /* in ticks */
     double ns_per_tick;
+    uint64_t ticks_per_microsecond;
     struct tri_go_event event;
 };
 
@@ -447,6 +448,7 @@ void tri_go_order_begin_generation(struct tri_go_order *order)
     }
     g_ptr_array_sort(frontier, latest_first);
     order->ns_per_tick = 1e9 / (double)file->ticks_per_second;
+    order->ticks_per_microsecond = file->ticks_per_second / G_USEC_PER_SEC;
     if (!order->has_origin && frontier->len) {
         order->origin = ((struct tri_go_thread *)frontier->pdata[frontier->len - 1])->ticks;
         order->has_origin = true;
@@ -473,7 +475,11 @@ static void advance(struct tri_go_order *order, int place)
 {
     struct tri_go_thread **frontier = (struct tri_go_thread **)order->frontier->pdata;
     struct tri_go_thread *thread = frontier[place];
-    if (!read_event(order, thread)) {
+    uint64_t before = thread->ticks;
+    bool has_more = read_event(order, thread);
+    order->event.hands_over = has_more && thread->code == TRI_GO_G_START &&
+                              thread->ticks - before < order->ticks_per_microsecond;
+    if (!has_more) {
         g_ptr_array_remove_index(order->frontier, (guint)place);
         return;
     }

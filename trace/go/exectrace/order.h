@@ -27,6 +27,7 @@ struct tri_go_event {
     int p;                  /* the thread's before the event, or TRI_NO_P */
     struct tri_go_g *g;     /* likewise, or NULL */
     struct tri_go_g *other; /* the G that the first argument names, or NULL */
+    bool hands_over;        /* the thread's next event starts a G, within a microsecond */
 };
 
 struct tri_go_order;

@@ -131,6 +131,16 @@ static void stop_g(struct translator *translator, int p, enum tri_stop reason)
     translator->lanes[p].g = 0;
 }
 
+/* Most of a busy trace is one G making way for the next. The instant in between is not worth an
+ * event and a stretch of the timeline, so g-start alone tells of it. */
+static void make_way(struct translator *translator, const struct tri_go_event *event,
+                     enum tri_stop reason)
+{
+    if (event->hands_over && event->p != TRI_NO_P)
+        translator->lanes[event->p].g = 0;
+    stop_g(translator, event->p, reason);
+}
+
 static void start_g(struct translator *translator, int p, const struct tri_go_g *g)
 {
     if (p == TRI_NO_P || translator->lanes[p].g == number_of(g))
@@ -186,7 +196,7 @@ static void block_g(struct translator *translator, const struct tri_go_event *ev
         tri_go_notes_of(event->g)->parked = true;
         EMIT(translator, event->p, ASSIST_PARK, number_of(event->g));
     }
-    stop_g(translator, event->p, reason);
+    make_way(translator, event, reason);
     if (reason != TRI_STOP_NO_WORK || !event->g)
         return;
     /* The sweeper parks when no span is left to sweep. */
@@ -435,7 +445,7 @@ static void translate(struct translator *translator, const struct tri_go_event *
         start_g(translator, p, event->other);
         break;
     case TRI_GO_G_STOP:
-        stop_g(translator, p, TRI_STOP_YIELD);
+        make_way(translator, event, TRI_STOP_YIELD);
         break;
     case TRI_GO_G_BLOCK:
         block_g(translator, event);
