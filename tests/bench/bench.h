@@ -13,7 +13,7 @@ struct run {
     const char *group;     /* what the command line selects */
     const char *name;      /* a row of the table */
     const char *contender; /* a column: tricolor, go or boehm */
-    const char *command;   /* with $build, $source, $go, $boehm, $tmp and $size; no shell runs */
+    const char *command;   /* with $build, $source, $go, $toolchain, $boehm, $tmp and $size */
     const char *size, *smoke_size;
     const char *shown; /* the keys that get a row, separated by spaces */
 };

@@ -33,9 +33,14 @@ static char *output_of(const char *const *argv)
     return g_strchomp(g_steal_pointer(&output));
 }
 
+static const char *go_command(void)
+{
+    return g_getenv("TRICOLOR_GO") ?: "go";
+}
+
 void build_go_twins(struct places *places)
 {
-    const char *go = g_getenv("TRICOLOR_GO") ? g_getenv("TRICOLOR_GO") : "go";
+    const char *go = go_command();
     g_autofree char *version = output_of((const char *[]){go, "env", "GOVERSION", NULL});
     if (g_strcmp0(version, GO_VERSION) != 0) {
         g_printerr("Going on without Go: the goals are set against " GO_VERSION
@@ -70,6 +75,7 @@ static GStrv expand(const struct run *run, const char *size, const struct places
     g_string_replace(command, "$boehm", "$build/tests/bench/boehm-twins", 0);
     if (places->go_twins)
         substitute(command, "$go", places->go_twins);
+    substitute(command, "$toolchain", go_command());
     substitute(command, "$build", places->build);
     substitute(command, "$source", SOURCE_FOLDER);
     substitute(command, "$tmp", places->tmp);

@@ -67,6 +67,20 @@ const struct run runs[] = {
 
     {"heap-dump", "table, to dump", "go", "$go dump $size $tmp/table.dump", "700000", "2000", ""},
     {"heap-dump", "heap dump", "tricolor", "$build/cli/tricolor run $tmp/table.dump", "", "", "total_ms file_bytes peak_mb"},
+    {"heap-dump", "large table, to dump", "go", "$go dump $size $tmp/large.dump", "3500000", "2000", ""},
+    {"heap-dump", "large heap dump", "tricolor", "$build/cli/tricolor run $tmp/large.dump", "", "", "total_ms file_bytes peak_mb"},
+
+    {"go-trace", "a tenth, to trace", "go", "$go trace $size $tmp/tenth.trace", "10000", "100", ""},
+    {"go-trace", "service, to trace", "go", "$go trace $size $tmp/service.trace", "100000", "100", ""},
+    {"go-trace", "go tool trace, to build", "go", "$toolchain tool -n trace", "", "", ""},
+    {"go-trace", "Go trace", "go", "$toolchain tool trace -pprof=sched $tmp/service.trace", "", "", "total_ms peak_mb"},
+    {"go-trace", "Go trace", "tricolor", "$build/tests/bench/import $tmp/service.trace", "", "", "total_ms file_bytes peak_mb"},
+    {"go-trace", "Go trace, a tenth", "tricolor", "$build/tests/bench/import $tmp/tenth.trace", "", "", "total_ms file_bytes"},
+    {"go-trace", "stats of Go trace", "tricolor", "$build/cli/tricolor stats $tmp/service.trace", "", "", "total_ms peak_mb"},
+
+    {"gctrace", "cycles, to log", "go", "$go log $size $tmp/cycles.log", "1000000", "100", ""},
+    {"gctrace", "gctrace log", "tricolor", "$build/tests/bench/import $tmp/cycles.log", "", "", "cycles total_ms peak_mb"},
+    {"gctrace", "stats of gctrace log", "tricolor", "$build/cli/tricolor stats $tmp/cycles.log", "", "", "total_ms peak_mb"},
 
     {"explorer", "every scenario", "tricolor", "$source/explore-all.sh $build/cli/tricolor $size", "", "deletion", "searches slowest_ms"},
 
@@ -77,7 +91,7 @@ const struct run runs[] = {
     SCALED("render", "$build/cli/tricolor render ", " -o $tmp/step.png"),
 };
 
-const char *const runs_once[] = {"*, to */*", NULL};
+const char *const runs_once[] = {"*, to */*", "Go trace/go", NULL};
 const char *const runs_often[] = {"trees/*", "pauses of trees/*", "trees, unrecorded/*", "trees, phases/*", NULL};
 /* clang-format on */
 
@@ -178,6 +192,13 @@ const struct goal goals[] = {
      RATIO("replay of trees/tricolor/steps", "replay of trees/tricolor/replay_ms", 1e-3)},
     {"heap dump: seconds for 100 MB, loading included", AT_MOST, 2,
      RATIO("heap dump/tricolor/total_ms", "heap dump/tricolor/file_bytes", 1e5)},
+    {"heap dump of 500 MB: seconds for 100 MB", AT_MOST, 2,
+     RATIO("large heap dump/tricolor/total_ms", "large heap dump/tricolor/file_bytes", 1e5)},
+    {"Go trace: speed of loading over go tool trace's", AT_LEAST, 20, SPEEDUP("Go trace", "total_ms")},
+    {"Go trace: peak memory over the file's size", AT_MOST, 2,
+     RATIO("Go trace/tricolor/peak_mb", "Go trace/tricolor/file_bytes", 1e6)},
+    {"gctrace log: seconds to open a million cycles", AT_MOST, 5,
+     RATIO("gctrace log/tricolor/total_ms", "gctrace log/tricolor/cycles", 1e3)},
     {"explorer: seconds for the slowest scenario", AT_MOST, 10, RATIO("every scenario/tricolor/slowest_ms", NULL, 1e-3)},
     {"ten times the size: time of the worst command", AT_MOST, 12, COMPUTED(worst_scaling)},
 
