@@ -22,12 +22,22 @@ static int count_panels(unsigned views)
     return __builtin_popcount(views & ~TRI_STRIPS);
 }
 
+/* Two panels go one above the other in a frame that is not wide, unless one of them is tall. */
+static bool is_stacked(unsigned views, double width, double height)
+{
+    unsigned tall = TRI_VIEW_BIT(TRI_VIEW_FLOWCHART) | TRI_VIEW_BIT(TRI_VIEW_SOURCE);
+    bool wide_one = views & TRI_VIEW_BIT(TRI_VIEW_QUEUES);
+    return count_panels(views) == 2 && !(views & tall) && (wide_one || width < 1.2 * height);
+}
+
 double tri_frame_scale(unsigned views, double width, double height)
 {
     int panels = count_panels(views);
     if (panels > 2)
         return MAX(MIN(width / 1400, height / 780), MIN(0.9, MIN(width / 1100, height / 680)));
-    return panels == 2 ? MIN(width / 1000, height / 660) : MIN(width / 900, height / 620);
+    if (panels == 2 && !is_stacked(views, width, height))
+        return MIN(width / 1000, height / 660);
+    return MIN(width / (width < 1.2 * height ? 680 : 900), height / (panels == 2 ? 680 : 620));
 }
 
 unsigned tri_default_views(const struct tri_state *state, double width, double height)
@@ -60,12 +70,12 @@ static double at_most(const struct plan *plan, double units, double share, doubl
 }
 
 /* The rest share a row, or two if there are more than two; the last row may be shorter. */
-static void share_room(struct plan *plan)
+static void share_room(struct plan *plan, bool stacked)
 {
-    int count = __builtin_popcount(plan->left), columns = count > 4 ? 3 : 2;
+    int count = __builtin_popcount(plan->left), columns = stacked ? 1 : count > 4 ? 3 : 2;
     int rows = (count + columns - 1) / columns, index = 0;
     double gap = round(GAP * plan->scale);
-    if (count == 2 && plan->left & TRI_VIEW_BIT(TRI_VIEW_OBJECTS)) {
+    if (count == 2 && !stacked && plan->left & TRI_VIEW_BIT(TRI_VIEW_OBJECTS)) {
         dock(plan, TRI_VIEW_OBJECTS, tri_cut_left, plan->room.width * 0.54);
         count = 1;
     }
@@ -103,5 +113,5 @@ void tri_arrange(unsigned views, const struct tri_state *state, struct tri_rect 
          at_most(&plan, SOURCE_WIDTH * (panels == 2 ? 1.5 : 1), 0.4, room->width));
     dock(&plan, TRI_VIEW_QUEUES, tri_cut_bottom,
          at_most(&plan, state->procs > 2 ? 196 : 178, 0.45, room->height));
-    share_room(&plan);
+    share_room(&plan, is_stacked(views, frame.width, frame.height));
 }

@@ -1,7 +1,7 @@
 /* gui/scene/chart.c: an axis that zooms from hours to one step, with its ruler and its "now". */
 #include "gui/scene/chart.h"
 
-enum { FEWEST_STEPS = 8, FEWEST_NS = 200, TICK_SPACING = 110 };
+enum { FEWEST_STEPS = 8, FEWEST_NS = 200, TICK_SPACING = 76 };
 
 static uint64_t position_of(const struct tri_canvas *canvas, enum tri_axis axis, uint64_t step)
 {

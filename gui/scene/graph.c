@@ -3,7 +3,7 @@
 
 #include <glib/gi18n.h>
 
-enum { MOST_STEPS = 20000, MOST_GS = 64, WIDE_NODE = 62, LEVEL_PITCH = 104 };
+enum { MOST_STEPS = 20000, MOST_GS = 64, WIDE_NODE = 62, NUMBERED_NODE = 76, LEVEL_PITCH = 116 };
 
 int tri_graph_find(const struct tri_graph *graph, uint64_t object)
 {
@@ -216,8 +216,8 @@ void tri_graph_around(struct tri_graph *graph, const struct tri_state *state, ui
                       const GArray *holders, struct tri_link wanted, int rows)
 {
     graph->node_count = graph->root_count = graph->edge_count = graph->featured_count = 0;
-    graph->node_width = WIDE_NODE;
-    double height = rows * TRI_NODE_PITCH_Y, x = WIDE_NODE / 2.0;
+    graph->node_width = NUMBERED_NODE;
+    double height = rows * TRI_NODE_PITCH_Y, x = NUMBERED_NODE / 2.0;
     add_node(graph, state, object);
     for (guint i = 0; i < MIN(holders->len, (guint)rows); i++) {
         struct tri_link link = g_array_index(holders, struct tri_link, i);
@@ -250,5 +250,5 @@ void tri_graph_around(struct tri_graph *graph, const struct tri_state *state, ui
         add_targets(graph, state, graph->nodes[i].object,
                     (rows - (graph->node_count - grandchildren)) / (grandchildren - i));
     place_level(graph, grandchildren, x + 2 * LEVEL_PITCH, height);
-    graph->bounds = (struct tri_rect){-8, -6, x + 2 * LEVEL_PITCH + WIDE_NODE + 8, height + 12};
+    graph->bounds = (struct tri_rect){-8, -6, x + 2 * LEVEL_PITCH + NUMBERED_NODE + 8, height + 12};
 }

@@ -134,8 +134,9 @@ static void draw_fading_tile(struct tri_canvas *canvas, struct tri_rect rect, en
     double size = round(MIN(rect.height * 0.56, 5 + rect.height * 0.28));
     struct tri_pen pen = {size, ink, TRI_BOLD | TRI_CENTER | TRI_ELIDE};
     double width = tri_text_width(canvas, pen, label);
-    if (width > rect.width - 5) /* a name matters more than its size */
-        pen.size = floor(size * (rect.width - 5) / width);
+    double room = rect.width - (rect.width < 40 ? 5 : 10);
+    if (width > room) /* a name matters more than its size */
+        pen.size = floor(size * room / width);
     if (rect.width < 26 && width > rect.width - 5)
         return;
     if (nearer == TRI_COLOR_GRAY) /* the hatching stops short of the letters */

@@ -3,7 +3,12 @@
 #include "gui/scene/objects.h"
 #include "gui/scene/view.h"
 
-enum { OBLET_WORDS = TRI_OBLET_BYTES / 8, MOST_GS_SEARCHED = 1000, ROOM_GRAIN = 24 };
+enum {
+    OBLET_WORDS = TRI_OBLET_BYTES / 8,
+    MOST_GS_SEARCHED = 1000,
+    MOST_OBJECTS_SEARCHED = 500000,
+    ROOM_GRAIN = 24
+};
 
 struct memory {
     struct tri_graph graph;
@@ -15,6 +20,7 @@ struct memory {
     /* Finding who points to the selection searches the heap, so the answer is kept. */
     GArray *holders;
     uint64_t held, searched_at;
+    struct tri_reach *paths; /* of a re-enactment, whose pointers never change */
 };
 
 static const char *lack(const struct tri_state *state)
@@ -27,7 +33,7 @@ static const char *lack(const struct tri_state *state)
 
 static const char *stack_status(const struct tri_state *state, const struct tri_g_state *g)
 {
-    static const char *const words[] = {N_("not scanned"), N_("scanning"), N_("scanned"),
+    static const char *const words[] = {N_("unscanned"), N_("scanning"), N_("scanned"),
                                         N_("dirty")};
     if (!g)
         return _("not alive");
@@ -71,7 +77,7 @@ static void draw_group(const struct tri_diagram *diagram, const struct tri_graph
         title = _("Globals");
         status = scanned                                 ? _("scanned")
                  : canvas->state->phase == TRI_PHASE_OFF ? ""
-                                                         : _("not scanned");
+                                                         : _("unscanned");
     }
     struct tri_rect text = {rect.x + 5 * diagram->zoom, tri_center(rect).y - 17 * diagram->zoom,
                             62 * diagram->zoom, 18 * diagram->zoom};
@@ -80,9 +86,10 @@ static void draw_group(const struct tri_diagram *diagram, const struct tri_graph
     tri_text(canvas, text, pen,
              stack && tri_text_width(canvas, pen, full) <= text.width ? full : title);
     text.y += 17 * diagram->zoom;
-    tri_text(canvas, text,
-             TRI_PEN(round(11 * diagram->zoom), scanned ? theme->accent : theme->muted, TRI_ELIDE),
-             status);
+    tri_text(
+        canvas, text,
+        TRI_PEN(round(11 * diagram->zoom), scanned ? theme->accent : theme->muted, TRI_IF_CLEAR),
+        status);
 }
 
 static void draw_roots(const struct tri_diagram *diagram)
@@ -114,8 +121,7 @@ static void draw_node(const struct tri_diagram *diagram, int index)
     bool exists = tri_state_color(canvas->state, node->object) != TRI_COLOR_FREE;
     if (!exists && node->born > canvas->state->step)
         return;
-    const struct tri_state *namer = exists ? canvas->state : canvas->step->before;
-    const char *name = tri_state_name(namer, TRI_NAMED_OBJECT, node->object);
+    const char *name = tri_object_name(canvas->state, node->object);
     struct tri_rect rect = tri_node_rect(diagram, index);
     if (tri_is_selected(canvas, TRI_THING(SPAN, tri_object_span(node->object))))
         tri_ring(canvas, rect, canvas->theme->selection);
@@ -173,6 +179,16 @@ static void keep_link(const struct tri_link *link, void *data)
         g_array_append_val(memory->holders, *link);
 }
 
+/* The pointer by which a shortest path from a root arrives, if that is cheap to know. */
+static const struct tri_link *way_in(struct memory *memory, const struct tri_state *state)
+{
+    if (!state->setup.reenactment || !state->ready || state->objects > MOST_OBJECTS_SEARCHED)
+        return NULL;
+    if (!memory->paths)
+        memory->paths = tri_reach_new(state);
+    return tri_reach_link(memory->paths, memory->focus);
+}
+
 /* Only the selection is worth a search of the heap. For the step's object, roots will do. */
 static void find_holders(struct memory *memory, const struct tri_canvas *canvas, bool selected)
 {
@@ -196,6 +212,9 @@ static void find_holders(struct memory *memory, const struct tri_canvas *canvas,
         g_array_append_val(memory->holders, written);
     else if (canvas->state->g_count < MOST_GS_SEARCHED)
         tri_visit_roots(canvas->state, keep_link, memory);
+    const struct tri_link *way = way_in(memory, canvas->state);
+    if (way && way->holder == TRI_HELD_BY_OBJECT)
+        g_array_append_vals(memory->holders, way, 1);
 }
 
 /* Steps that name no object leave the focus where it was. */
@@ -296,7 +315,9 @@ static void draw(struct tri_canvas *canvas)
         return;
     }
 
-    struct tri_diagram diagram = {canvas, &memory->graph, aim(canvas, memory->graph.bounds)};
+    g_autoptr(GArray) arrows = g_array_new(false, false, sizeof(struct tri_curve));
+    struct tri_diagram diagram = {canvas, &memory->graph, aim(canvas, memory->graph.bounds),
+                                  arrows};
     tri_viewport_begin(canvas, canvas->camera.viewport);
     draw_roots(&diagram);
     tri_draw_pointers(&diagram);
@@ -315,6 +336,7 @@ static void forget(void *data)
 {
     struct memory *memory = data;
     g_clear_pointer(&memory->holders, g_array_unref);
+    g_clear_pointer(&memory->paths, tri_reach_free);
 }
 
 const struct tri_view_class tri_objects_view = {

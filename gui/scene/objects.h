@@ -12,6 +12,7 @@ struct tri_diagram {
     struct tri_canvas *canvas;
     const struct tri_graph *graph;
     double zoom;
+    GArray *arrows; /* struct tri_curve: those drawn so far, for labels to keep off */
 };
 
 struct tri_rect tri_node_rect(const struct tri_diagram *diagram, int node);

@@ -152,6 +152,7 @@ static void draw_pointer(const struct tri_diagram *diagram, const struct tri_lin
     if (fresh || followed)
         look = (struct tri_look){.stroke = fresh ? theme->program : theme->accent, .line = 2.4};
     tri_arrow(canvas, fresh ? tri_curve_part(curve, 0, MAX(canvas->progress, 0.05)) : curve, look);
+    g_array_append_val(diagram->arrows, curve);
     if (followed && canvas->progress < 1)
         tri_dot(canvas, tri_curve_at(curve, canvas->progress), 5, theme->accent);
 }
@@ -168,33 +169,46 @@ static void visit_node(const struct tri_diagram *diagram, uint64_t object, link_
         visit(diagram, &link);
 }
 
-/* The label goes beside the curve at `part`, wherever it hits no node and no other text. */
-static void label_curve(const struct tri_diagram *diagram, struct tri_curve curve, double part,
+static bool is_clear(const struct tri_diagram *diagram, struct tri_rect rect, bool of_arrows)
+{
+    for (int node = 0; node < diagram->graph->node_count; node++)
+        if (tri_overlaps(rect, tri_node_rect(diagram, node)))
+            return false;
+    for (guint i = 0; of_arrows && i < diagram->arrows->len; i++)
+        for (int point = 0; point <= 24; point++)
+            if (tri_contains(rect, tri_curve_at(g_array_index(diagram->arrows, struct tri_curve, i),
+                                                point / 24.0)))
+                return false;
+    return true;
+}
+
+/* The label goes beside the curve, wherever it hits no node and no other text, and if it can, no
+ * arrow. */
+static void label_curve(const struct tri_diagram *diagram, struct tri_curve curve,
                         struct tri_pen pen, const char *text)
 {
-    struct tri_xy at = tri_curve_at(curve, part);
+    static const double parts[] = {0.44, 0.6, 0.28};
+    enum { PLACES = 2 * G_N_ELEMENTS(parts) };
     double width = tri_text_width(diagram->canvas, pen, text), height = pen.size + 1;
     double dx = curve.to.x - curve.from.x, dy = curve.to.y - curve.from.y,
            length = MAX(hypot(dx, dy), 1);
-    double away = (fabs(dy) * width + fabs(dx) * height) / length / 2 + 2;
+    double away = ((fabs(dy) * width + fabs(dx) * height) / length / 2 + 3) * (dx < 0 ? -1 : 1);
     pen.style |= TRI_IF_CLEAR | TRI_CENTER;
-    for (int side = dx < 0 ? -1 : 1, tries = 0; tries < 2; side = -side, tries++) {
-        struct tri_xy center = {at.x + side * away * dy / length, at.y - side * away * dx / length};
-        struct tri_rect rect = tri_around(center, width, height);
-        bool clear = true;
-        for (int node = 0; node < diagram->graph->node_count; node++)
-            clear &= !tri_overlaps(rect, tri_node_rect(diagram, node));
-        if (clear && tri_text(diagram->canvas, rect, pen, text))
+    for (int try = 0; try < 2 * PLACES; try++, away = -away) {
+        struct tri_xy at = tri_curve_at(curve, parts[try % PLACES / 2]);
+        struct tri_rect rect = tri_around(
+            (struct tri_xy){at.x + away * dy / length, at.y - away * dx / length}, width, height);
+        if (is_clear(diagram, rect, try < PLACES) && tri_text(diagram->canvas, rect, pen, text))
             return;
     }
 }
 
 static void label_field(const struct tri_diagram *diagram, const struct tri_link *link)
 {
-    const char *name = tri_state_name(diagram->canvas->state, TRI_NAMED_FIELD, link->index);
+    const char *name = tri_field_name(diagram->canvas->state, link->owner, link->index);
     struct tri_curve curve;
     if (name && route(diagram, link, &curve))
-        label_curve(diagram, curve, 0.42,
+        label_curve(diagram, curve,
                     TRI_PEN(MAX(round(11 * diagram->zoom), TRI_LEAST_TEXT),
                             diagram->canvas->theme->muted, 0),
                     name);
@@ -209,8 +223,9 @@ static void draw_dashed(const struct tri_diagram *diagram, struct tri_link link,
         return;
     tri_arrow(diagram->canvas, curve,
               (struct tri_look){.stroke = color, .line = 1.6, .dashed = true});
+    g_array_append_val(diagram->arrows, curve);
     if (diagram->zoom >= TRI_LEAST_LEGIBLE_ZOOM)
-        label_curve(diagram, curve, 0.5,
+        label_curve(diagram, curve,
                     TRI_PEN(MAX(round(11 * diagram->zoom), TRI_LEAST_TEXT), color, TRI_BOLD),
                     label);
 }

@@ -102,7 +102,8 @@ static void draw_span_chip(struct tri_canvas *canvas, struct tri_rect cell, uint
     g_autofree char *number = g_strdup_printf("%" G_GUINT64_FORMAT, span);
     g_autofree char *label = g_strdup_printf(_("span %lu"), span);
     bool fits =
-        tri_text_width(canvas, TRI_PEN(TRI_LEAST_TEXT, 0, TRI_BOLD), label) < cell.width - 8;
+        tri_text_width(canvas, TRI_PEN(TRI_LEAST_TEXT, 0, TRI_BOLD), label) < cell.width - 7 &&
+        span < 10;
     tri_tile(canvas, cell, TRI_COLOR_GRAY, fits ? label : number);
     struct tri_thing selection = canvas->shot->selection;
     if (selection.kind == TRI_THING_OBJECT && tri_object_span(selection.id) == span)
@@ -135,8 +136,10 @@ static void draw_chip(struct tri_canvas *canvas, struct tri_rect cell, enum carg
     } else if (cargo == WORKBUF) {
         draw_workbuf_chip(canvas, cell, id);
     } else if (id) {
-        id = tri_work_object(id);
-        tri_object_tile(canvas, cell, id, tri_label_object(canvas->state, id).text);
+        struct tri_label name = tri_label_object(canvas->state, tri_work_object(id));
+        g_autofree char *oblet =
+            tri_work_oblet(id) ? g_strdup_printf("%s #%lu", name.text, tri_work_oblet(id)) : NULL;
+        tri_object_tile(canvas, cell, tri_work_object(id), oblet ? oblet : name.text);
     } else {
         tri_text(canvas, cell, TRI_PEN(11, canvas->theme->muted, TRI_CENTER), "–");
     }

@@ -268,7 +268,9 @@ void tri_map_pixels_draw(struct tri_map_pixels *pixels, const struct tri_span_ma
         if (!painter.data)
             return;
         if (fresh)
-            fill(&painter, (struct box){0, 0, painter.width, painter.height}, canvas->theme->panel);
+            fill(&painter, (struct box){0, 0, painter.width, painter.height},
+                 tri_cell_is_card(tri_map_rect(map, &canvas->camera, 0)) ? canvas->theme->panel
+                                                                         : canvas->theme->border);
         paint_cells(&painter, pixels);
         cairo_surface_mark_dirty(pixels->image);
         g_clear_pointer(&pixels->state, tri_state_unref);

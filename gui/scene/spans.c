@@ -51,14 +51,13 @@ static void draw_slot(struct tri_canvas *canvas, const struct tri_cell_layout *l
 {
     slot = tri_inset(slot, 1.5, 0);
     struct tri_rect tile = {slot.x, slot.y, slot.width, layout->tile_height};
-    const char *name = tri_state_name(canvas->state, TRI_NAMED_OBJECT, object);
+    const char *name = tri_object_name(canvas->state, object);
     char number[8];
     g_snprintf(number, sizeof number, "%u", tri_object_slot(object));
-    if (tri_state_color(canvas->state, object) != TRI_COLOR_FREE)
+    if (tri_state_bit(canvas->state, TRI_BITS_ALLOC, object) ||
+        tri_state_bit(canvas->step->before, TRI_BITS_ALLOC, object) ||
+        object == tri_step_object(canvas->step))
         tri_object_tile(canvas, tile, object, name ? name : number);
-    else if (tri_state_color(canvas->step->before, object) != TRI_COLOR_FREE)
-        tri_object_tile(canvas, tile, object,
-                        tri_state_name(canvas->step->before, TRI_NAMED_OBJECT, object));
     else
         tri_tile(canvas, tile, TRI_COLOR_FREE, NULL);
     for (unsigned bitmap = 0; bitmap < layout->bitmaps; bitmap++)
@@ -280,7 +279,9 @@ static void draw(struct tri_canvas *canvas)
     tri_viewport_begin(canvas, viewport);
     if (!visit_cells(canvas, map, needs_no_pixels))
         tri_map_pixels_draw(&memory->pixels, map, canvas);
-    visit_cells(canvas, map, draw_card);
+    if (!visit_cells(canvas, map, draw_card)) /* or white objects would melt into the panel */
+        tri_box(canvas, viewport,
+                (struct tri_look){.fill = TRI_NO_COLOR, .stroke = canvas->theme->faint});
     draw_rings(canvas, map);
     tri_viewport_end(canvas);
 }

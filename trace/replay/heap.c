@@ -105,6 +105,18 @@ static void allocate(struct tri_state *state, const struct batch *batch, bool bl
         put_bits(batch, TRI_BITS_SCAN, true);
 }
 
+/* The name is kept aside, so that a use after the free can be told. */
+static void bury(struct tri_state *state, const struct tri_span_state *span, unsigned slot)
+{
+    uint64_t object = tri_object_id(span->id, slot);
+    const char *name = tri_state_name(state, TRI_NAMED_OBJECT, object);
+    if (name)
+        tri_table_put(&state->freed_names, object, tri_block_ref(name));
+    else
+        tri_table_erase(&state->freed_names, object, object);
+    tri_forget_objects(state, span, slot, 1);
+}
+
 static void free_objects(struct tri_state *state, const struct batch *batch)
 {
     unsigned count = put_bits(batch, TRI_BITS_ALLOC, false);
@@ -112,12 +124,11 @@ static void free_objects(struct tri_state *state, const struct batch *batch)
     state->object_bytes -= count * batch->span->slot_size;
     state->freed_objects += count;
     state->freed_bytes += count * batch->span->slot_size;
-    if (!state->words && !state->names[TRI_NAMED_OBJECT])
+    if (!state->words && !state->names[TRI_NAMED_OBJECT] && !state->freed_names)
         return;
     for (unsigned i = 0; i < 2; i++)
         for (uint64_t bits = batch->bits[i]; bits; bits &= bits - 1)
-            tri_forget_objects(state, batch->span,
-                               (batch->word + i) * 64 + (unsigned)__builtin_ctzll(bits), 1);
+            bury(state, batch->span, (batch->word + i) * 64 + (unsigned)__builtin_ctzll(bits));
 }
 
 static void finish_sweep(struct tri_state *state, struct tri_span_state *span)

@@ -138,7 +138,7 @@ uint64_t tri_reach_object(const struct tri_reach *reach, size_t index)
                                      : 0;
 }
 
-static const struct tri_link *link_to(const struct tri_reach *reach, uint64_t object)
+const struct tri_link *tri_reach_link(const struct tri_reach *reach, uint64_t object)
 {
     uint64_t position = tri_table_get(reach->found, object).number;
     return position ? &g_array_index(reach->links, struct tri_link, position - 1) : NULL;
@@ -147,17 +147,17 @@ static const struct tri_link *link_to(const struct tri_reach *reach, uint64_t ob
 static const struct tri_link *link_before(const struct tri_reach *reach,
                                           const struct tri_link *link)
 {
-    return link->holder == TRI_HELD_BY_OBJECT ? link_to(reach, link->owner) : NULL;
+    return link->holder == TRI_HELD_BY_OBJECT ? tri_reach_link(reach, link->owner) : NULL;
 }
 
 GArray *tri_reach_path(const struct tri_reach *reach, uint64_t object)
 {
     guint length = 0;
-    for (const struct tri_link *link = link_to(reach, object); link;
+    for (const struct tri_link *link = tri_reach_link(reach, object); link;
          link = link_before(reach, link))
         length++;
     GArray *path = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(struct tri_link)), length);
-    for (const struct tri_link *link = link_to(reach, object); link;
+    for (const struct tri_link *link = tri_reach_link(reach, object); link;
          link = link_before(reach, link))
         g_array_index(path, struct tri_link, --length) = *link;
     return path;

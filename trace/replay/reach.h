@@ -39,5 +39,8 @@ uint64_t tri_reach_object(const struct tri_reach *reach, size_t index); /* neare
 /* A shortest path, as struct tri_link from the root on; empty if the object is unreachable. */
 GArray *tri_reach_path(const struct tri_reach *reach, uint64_t object);
 
+const struct tri_link *tri_reach_link(const struct tri_reach *reach,
+                                      uint64_t object); /* its last, or NULL */
+
 typedef struct tri_reach TriReach;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TriReach, tri_reach_free)

@@ -73,6 +73,14 @@ const char *tri_state_name(const struct tri_state *state, enum tri_named what, u
                                              : NULL;
 }
 
+const char *tri_object_name(const struct tri_state *state, uint64_t object)
+{
+    const char *name = tri_state_name(state, TRI_NAMED_OBJECT, object);
+    if (name || !state->freed_names || tri_state_bit(state, TRI_BITS_ALLOC, object))
+        return name;
+    return tri_table_get(state->freed_names, object).block;
+}
+
 enum tri_stage tri_state_stage(const struct tri_state *state)
 {
     if (state->pausing && state->pause == TRI_PAUSE_MARK_TERMINATION)

@@ -243,6 +243,7 @@ struct tri_state {
     char *note;              /* the latest, or NULL */
     struct tri_table *settings, *spans, *workbufs, *gs, *specials, *released;
     struct tri_table *words, *globals, *globals_scanned, *names[TRI_NAMED_LABEL + 1];
+    struct tri_table *freed_names; /* of the last object in each free slot */
 
     uint64_t step; /* steps taken */
     uint64_t time;
@@ -303,6 +304,9 @@ struct tri_step {
 const char *tri_state_setting(const struct tri_state *state, const char *name);
 bool tri_state_without(const struct tri_state *state, const char *safeguard);
 const char *tri_state_name(const struct tri_state *state, enum tri_named what, uint64_t which);
+
+/* An object's name, or for a free slot that of the last object in it. */
+const char *tri_object_name(const struct tri_state *state, uint64_t object);
 
 /* The four parts of a cycle as they are taught, and the time between cycles. */
 enum tri_stage {

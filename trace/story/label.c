@@ -25,10 +25,8 @@ G_GNUC_PRINTF(1, 2) static struct tri_label label_of(const char *format, ...)
     return label;
 }
 
-static bool named(const struct tri_state *state, enum tri_named what, uint64_t which,
-                  struct tri_label *label)
+static bool from_name(const char *name, struct tri_label *label)
 {
-    const char *name = tri_state_name(state, what, which);
     if (!name || !*name)
         return false;
     if (strlen(name) <= MAX_NAME_BYTES)
@@ -39,12 +37,18 @@ static bool named(const struct tri_state *state, enum tri_named what, uint64_t w
     return true;
 }
 
+static bool named(const struct tri_state *state, enum tri_named what, uint64_t which,
+                  struct tri_label *label)
+{
+    return from_name(tri_state_name(state, what, which), label);
+}
+
 struct tri_label tri_label_object(const struct tri_state *state, uint64_t object)
 {
     struct tri_label label;
     if (!object)
         return label_of("nil");
-    if (named(state, TRI_NAMED_OBJECT, object, &label))
+    if (from_name(tri_object_name(state, object), &label))
         return label;
     return label_of("%lu:%u", tri_object_span(object), tri_object_slot(object));
 }
@@ -75,10 +79,10 @@ struct tri_label tri_label_stack_slot(const struct tri_state *state, uint64_t g,
                                                                 : label_of(_("slot %lu"), slot);
 }
 
-struct tri_label tri_label_field(const struct tri_state *state, uint64_t word)
+/* Field names are for the program's own objects, not for the likes of a channel's buffer. */
+const char *tri_field_name(const struct tri_state *state, uint64_t object, uint64_t word)
 {
-    struct tri_label label;
-    return named(state, TRI_NAMED_FIELD, word, &label) ? label : label_of("[%lu]", word);
+    return tri_object_name(state, object) ? tri_state_name(state, TRI_NAMED_FIELD, word) : NULL;
 }
 
 static struct tri_label label_register(const char *g, enum tri_register which)
@@ -114,9 +118,9 @@ struct tri_label tri_label_link(const struct tri_state *state, const struct tri_
     struct tri_label field;
     switch (link->holder) {
     case TRI_HELD_BY_OBJECT:
-        field = tri_label_field(state, link->index);
-        return label_of("%s%s%s", tri_label_object(state, link->owner).text,
-                        field.text[0] == '[' ? "" : ".", field.text);
+        if (from_name(tri_field_name(state, link->owner, link->index), &field))
+            return label_of("%s.%s", tri_label_object(state, link->owner).text, field.text);
+        return label_of("%s[%lu]", tri_label_object(state, link->owner).text, link->index);
     case TRI_HELD_BY_GLOBAL:
         return tri_label_global(state, link->index);
     case TRI_HELD_BY_STACK:

@@ -16,12 +16,14 @@ struct tri_label tri_label_g(const struct tri_state *state, uint64_t g); /* its 
 struct tri_label tri_label_p(int p);                                     /* P1 */
 struct tri_label tri_label_global(const struct tri_state *state, uint64_t global);
 struct tri_label tri_label_stack_slot(const struct tri_state *state, uint64_t g, uint64_t slot);
-struct tri_label tri_label_field(const struct tri_state *state, uint64_t word); /* next, [2] */
 struct tri_label tri_label_link(const struct tri_state *state,
                                 const struct tri_link *link); /* A.f */
 struct tri_label tri_label_bytes(uint64_t bytes);             /* 3.5 MiB; "none" for TRI_NO_BOUND */
 struct tri_label tri_label_time(uint64_t ns);                 /* 65 µs */
 struct tri_label tri_label_count(uint64_t count);             /* 212,489 */
+
+const char *tri_field_name(const struct tri_state *state, uint64_t object,
+                           uint64_t word); /* or NULL */
 
 /* The object with this name or span:slot number, or 0. */
 uint64_t tri_object_by_label(const struct tri_state *state, const char *label);

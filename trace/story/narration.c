@@ -18,12 +18,6 @@ void tri_reason(const struct tri_teller *t, const char *format, ...)
     va_end(arguments);
 }
 
-struct tri_label tri_teller_object(const struct tri_teller *t, uint64_t object)
-{
-    bool still_named = tri_state_name(t->after, TRI_NAMED_OBJECT, object);
-    return tri_label_object(still_named ? t->after : t->before, object);
-}
-
 static tri_topic_teller *const tellers[TRI_TOPICS] = {
     [TRI_TOPIC_CYCLE] = tri_tell_cycle,
     [TRI_TOPIC_WORKERS] = tri_tell_workers,

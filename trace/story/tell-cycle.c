@@ -56,7 +56,7 @@ static void tell_pause_begin(const struct tri_teller *t)
 static void tell_pause_end(const struct tri_teller *t)
 {
     const struct tri_state *state = t->after;
-    if (t->before->pausing)
+    if (t->before->pausing && t->setup->threaded) /* a stepped run's clock is virtual */
         tri_headline(t, _("The world starts again, after a pause of %s."),
                      tri_label_time(state->time - state->pause_began).text);
     else
@@ -125,7 +125,9 @@ static void tell_phase(const struct tri_teller *t)
             tri_reason(t, _("Nothing more is marked or rescanned, so this pause does not grow "
                             "with the heap."));
         else
-            tri_reason(t, _("Whatever marking is left is done while the program stands still."));
+            tri_reason(
+                t,
+                _("This pause has done the marking that was left, and only bookkeeping remains."));
     } else {
         tri_headline(t, tri_state_barrier_on(t->before)
                             ? _("The write barrier turns off, and the sweep begins.")
@@ -138,10 +140,19 @@ static void tell_phase(const struct tri_teller *t)
 static void tell_root_jobs(const struct tri_teller *t)
 {
     uint64_t jobs = t->field[0];
-    tri_headline(t,
-                 ngettext("%s lists %s root job, %s of them for stacks.",
-                          "%s lists %s root jobs, %s of them for stacks.", jobs),
-                 t->p, COUNT(jobs), COUNT(t->field[1]));
+    if (jobs == 0) {
+        tri_headline(t, _("%s has no root job to add."), t->p);
+        tri_reason(t, _("No stack is left that needs a scan."));
+        return;
+    }
+    if (jobs == t->field[1])
+        tri_headline(t, ngettext("%s lists %s stack to scan.", "%s lists %s stacks to scan.", jobs),
+                     t->p, COUNT(jobs));
+    else
+        tri_headline(t,
+                     ngettext("%s lists %s root job, %s of them for stacks.",
+                              "%s lists %s root jobs, %s of them for stacks.", jobs),
+                     t->p, COUNT(jobs), COUNT(t->field[1]));
     if (t->before->root_jobs && t->setup->termination == TRI_PROTOCOL_RAGGED &&
         t->after->finds_leaks)
         tri_reason(t,
@@ -166,6 +177,8 @@ static void tell_cycle_end(const struct tri_teller *t)
                               "Cycle %lu has marked %s objects, %s in all.",
                               totals->marked_objects),
                      totals->cycle, COUNT(totals->marked_objects), BYTES(totals->marked_bytes));
+    else if (!totals->marked_bytes && !t->setup->imported)
+        tri_headline(t, _("Cycle %lu has found nothing to mark."), totals->cycle);
     else
         tri_headline(t, _("Cycle %lu has marked %s."), totals->cycle, BYTES(totals->marked_bytes));
     tri_reason(t, _("That is the live heap as far as the collector knows, and the next goal is "

@@ -126,7 +126,7 @@ void tri_tell_sweep(const struct tri_teller *t)
 
 static void tell_special_add(const struct tri_teller *t)
 {
-    struct tri_label object = tri_teller_object(t, t->field[2]);
+    struct tri_label object = tri_label_object(t->after, t->field[2]);
     if (t->field[1] == TRI_SPECIAL_FINALIZER) {
         tri_headline(t, _("%s sets a finalizer on %s."), t->actor, object.text);
         tri_reason(t, _("All that %s points to now stays alive, as the finalizer may need it."),

@@ -3,6 +3,13 @@
 
 static void tell_stack_job(const struct tri_teller *t)
 {
+    if (!t->field[2]) {
+        tri_headline(t, _("%s skips a stack that needs no scan."), t->p);
+        tri_reason(t, tri_rescans_stacks(t->setup) && t->after->stopped
+                          ? _("Its goroutine has ended, or has not run since it was scanned.")
+                          : _("Its goroutine has ended, or it counts as scanned already."));
+        return;
+    }
     struct tri_label g = tri_label_g(t->after, t->field[2]);
     tri_headline(t, _("%s scans the stack of %s."), t->p, g.text);
     if (t->after->stopped)
@@ -53,7 +60,7 @@ static void tell_shade(const struct tri_teller *t)
 {
     uint64_t id = t->field[0];
     const struct tri_span_state *span = tri_state_span(t->after, tri_object_span(id));
-    struct tri_label object = tri_teller_object(t, id);
+    struct tri_label object = tri_label_object(t->after, id);
     tri_headline(t, "%s", tri_tell_origin(t->before, t->p_index, id).text);
     if (tri_state_bit(t->before, TRI_BITS_MARK, id))
         tri_reason(t, _("Another P marked it at the same moment, which does no harm."));

@@ -156,7 +156,9 @@ static void tell_stack_slot(const struct tri_teller *t)
                      OBJECT_NAME(new));
 
     enum tri_stack_status status = tri_g_stack(t->after, g);
-    if (t->after->phase == TRI_PHASE_OFF)
+    if (t->after->phase == TRI_PHASE_OFF && !new)
+        tri_reason(t, _("One root fewer: whatever only this slot led to is now garbage."));
+    else if (t->after->phase == TRI_PHASE_OFF)
         tri_reason(t, _("A stack slot is a root, and keeps alive what it points to."));
     else if (status == TRI_STACK_UNSCANNED || status == TRI_STACK_SCANNING)
         tri_reason(t, _("Stack writes have no barrier. The scan of this stack sees only what it "

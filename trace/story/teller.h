@@ -24,11 +24,8 @@ struct tri_teller {
 G_GNUC_PRINTF(2, 3) void tri_headline(const struct tri_teller *t, const char *format, ...);
 G_GNUC_PRINTF(2, 3) void tri_reason(const struct tri_teller *t, const char *format, ...);
 
-/* Labels from whichever state has the name: one arrives after its step, and leaves with a free. */
-struct tri_label tri_teller_object(const struct tri_teller *t, uint64_t object);
-
 /* Each gives text that lasts to the end of the statement. */
-#define OBJECT_NAME(object) tri_teller_object(t, object).text
+#define OBJECT_NAME(object) tri_label_object(t->after, object).text
 #define G_NAME(g) tri_label_g(t->after, g).text
 #define P_NAME(p) tri_label_p((int)(p)).text
 #define BYTES(bytes) tri_label_bytes(bytes).text

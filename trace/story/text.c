@@ -40,7 +40,7 @@ static void append_object(GString *text, const struct tri_state *state, uint64_t
 {
     if (!object) {
         g_string_append(text, "nil");
-    } else if (!append_name(text, tri_state_name(state, TRI_NAMED_OBJECT, object))) {
+    } else if (!append_name(text, tri_object_name(state, object))) {
         append_number(text, tri_object_span(object));
         g_string_append_c(text, ':');
         append_number(text, tri_object_slot(object));
