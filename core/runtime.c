@@ -145,6 +145,7 @@ static void heap_init(struct tri_heap *heap, const struct tri_settings *settings
         heap->settings.profile_rate = 0;
     heap->procs = heap->sched.idle_ps = (int)settings->procs;
     heap->driver = (struct driver){.stepped = settings->driver != TRI_THREADED,
+                                   .has_cpu_each = settings->procs <= os_cpu_count(),
                                    .epoch = os_now(),
                                    .random = (uint64_t)settings->seed};
     heap->sweep.sweepgen = 4; /* so that no state of a span is ever 0 */

@@ -13,6 +13,7 @@ struct audit {
     uint64_t (*seen)[SLOT_WORDS]; /* by page */
     uint64_t *stack;
     size_t depth, capacity;
+    bool cut_short;
     uint64_t holder; /* the object being scanned, or 0 for a root */
 };
 
@@ -39,10 +40,14 @@ void report_fault(struct tri_heap *heap, void *object, void *const *slot, const 
 static void push(struct audit *audit, uint64_t id)
 {
     if (audit->depth == audit->capacity) {
-        audit->capacity = 2 * audit->capacity + 64;
-        uint64_t *stack = realloc(audit->stack, audit->capacity * sizeof *stack);
-        REQUIRE(stack, "no memory for checkmark");
+        size_t capacity = 2 * audit->capacity + 64;
+        uint64_t *stack = realloc(audit->stack, capacity * sizeof *stack);
+        if (!stack) {
+            audit->cut_short = true;
+            return;
+        }
         audit->stack = stack;
+        audit->capacity = capacity;
     }
     audit->stack[audit->depth++] = id;
 }
@@ -109,10 +114,12 @@ static void audit_roots(struct audit *audit)
 void checkmark(struct tri_p *p)
 {
     struct audit audit = {.p = p, .seen = calloc(p->heap->pages.frontier + 1, sizeof *audit.seen)};
-    REQUIRE(audit.seen, "no memory for checkmark");
-    audit_roots(&audit);
+    if (audit.seen)
+        audit_roots(&audit);
     while (audit.depth)
         audit_object(&audit, audit.stack[--audit.depth]);
     free(audit.stack);
+    if (!audit.seen || audit.cut_short)
+        (void)fprintf(stderr, "tricolor: no memory for checkmark, so this cycle is not audited\n");
     free(audit.seen);
 }

@@ -37,6 +37,7 @@ struct thread {
 
 struct driver {
     bool stepped;
+    bool has_cpu_each; /* for the Ps, so that a waiting one may spin */
     int64_t epoch;
     struct thread *threads;
 

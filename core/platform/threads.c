@@ -1,6 +1,5 @@
 /* core/platform/threads.c: the seam on real threads, with futexes. */
 #include <linux/futex.h>
-#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -9,8 +8,10 @@
 
 /* Falling asleep and being woken takes about this long, and most pauses are shorter. */
 #define SPIN_TIME (40 * MICROSECOND)
+#define CROWDED_SPIN_TIME MICROSECOND /* the thread we wait for may need this very CPU */
+#define NAP_TIME (20 * MICROSECOND)
 
-enum { LOCK_SPINS = 200, SPINS_PER_YIELD = 64 };
+enum { LOCK_SPINS = 200, SPINS_PER_LOOK = 64 };
 
 static void relax(void)
 {
@@ -21,7 +22,7 @@ static void relax(void)
 #endif
 }
 
-static void futex_wait(uint32_t *word, uint32_t seen, int64_t timeout)
+static void futex_wait(const uint32_t *word, uint32_t seen, int64_t timeout)
 {
     struct timespec limit = {timeout / SECOND, timeout % SECOND};
     syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, seen, timeout == NEVER ? NULL : &limit);
@@ -56,13 +57,15 @@ void note_post(struct note *note)
         futex_wake(&note->posts, INT32_MAX);
 }
 
-/* The yield is for when the thread we wait for needs this very CPU. */
-static bool spin_briefly(const uint32_t *word, uint32_t seen)
+/* Returns whether the word has changed. It never calls sched_yield(): on a busy machine that hands
+ * a whole time slice to some other program, and nothing can wake the thread sooner. */
+static bool spin_briefly(const struct driver *driver, const uint32_t *word, uint32_t seen)
 {
-    for (int i = 0; i < SPINS_PER_YIELD; i++, relax())
-        if (load_acquire(word) != seen)
-            return true;
-    sched_yield();
+    for (int64_t until = os_now() + (driver->has_cpu_each ? SPIN_TIME : CROWDED_SPIN_TIME);
+         os_now() < until;)
+        for (int i = 0; i < SPINS_PER_LOOK; i++, relax())
+            if (load_acquire(word) != seen)
+                return true;
     return false;
 }
 
@@ -72,10 +75,8 @@ void note_wait(struct driver *driver, struct note *note, uint32_t seen, int64_t 
         stepper_wait(driver, &note->posts, seen, deadline);
         return;
     }
-    if (deadline == NEVER)
-        for (int64_t until = os_now() + SPIN_TIME; os_now() < until;)
-            if (spin_briefly(&note->posts, seen))
-                return;
+    if (deadline == NEVER && spin_briefly(driver, &note->posts, seen))
+        return;
     add_seq_cst(&note->sleepers, 1);
     for (int64_t now; note_read(note) == seen && (now = driver_now(driver)) < deadline;)
         futex_wait(&note->posts, seen, deadline == NEVER ? NEVER : deadline - now);
@@ -87,8 +88,8 @@ void spin_while(struct driver *driver, const uint32_t *word, uint32_t seen)
     if (driver->stepped)
         stepper_wait(driver, word, seen, NEVER);
     else
-        while (!spin_briefly(word, seen))
-            continue;
+        while (!spin_briefly(driver, word, seen))
+            futex_wait(word, seen, NAP_TIME);
 }
 
 void pause_briefly(struct driver *driver)
@@ -97,7 +98,7 @@ void pause_briefly(struct driver *driver)
     if (driver->stepped)
         stepper_wait(driver, NULL, 0, NEVER);
     else
-        spin_briefly(&unchanging, 0);
+        futex_wait(&unchanging, 0, NAP_TIME);
 }
 
 int64_t driver_now(const struct driver *driver)

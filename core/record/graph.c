@@ -1,4 +1,5 @@
 /* core/record/graph.c: the events that let a reader rebuild the object graph. */
+#include <errno.h>
 #include <stdlib.h>
 
 #include "core/heap/object.h"
@@ -33,11 +34,14 @@ void record_store(struct tri_p *p, const void *slot, const void *value)
     }
 }
 
-static void resize_recorded(struct tri_p *p, struct tri_g *g, size_t count)
+static bool resize_recorded(struct tri_p *p, struct tri_g *g, size_t count)
 {
     if (count > g->recorded_capacity) {
         uint64_t *roots = realloc(g->recorded_roots, 2 * count * sizeof *roots);
-        REQUIRE(roots, "no memory to record a stack");
+        if (!roots) {
+            tri_recorder_fail(p->heap->recording.recorder, ENOMEM);
+            return false;
+        }
         g->recorded_roots = roots;
         g->recorded_capacity = 2 * count;
     }
@@ -45,6 +49,7 @@ static void resize_recorded(struct tri_p *p, struct tri_g *g, size_t count)
         g->recorded_roots[i] = 0;
     g->recorded_count = count;
     RECORD(p, STACK_SIZE, g->id, count);
+    return true;
 }
 
 struct comparison {
@@ -71,8 +76,8 @@ void record_roots(struct tri_p *p, struct tri_g *g)
     for (const struct tri_frame *frame = g->head.frames; frame; frame = frame->caller)
         count += frame->count;
     /* Shrinking comes last, so that a result is seen to arrive before its frame is seen to go. */
-    if (count > g->recorded_count)
-        resize_recorded(p, g, count);
+    if (count > g->recorded_count && !resize_recorded(p, g, count))
+        return;
     visit_frames(g, compare_root, &(struct comparison){p, g, count});
     if (count < g->recorded_count)
         resize_recorded(p, g, count);

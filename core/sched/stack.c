@@ -78,9 +78,10 @@ void stack_suspend(struct tri_p *scanner, struct tri_g *g)
         uint32_t state = 0;
         if (cas_seq_cst(&g->stack_state, &state, STACK_SCANNING))
             return;
-        if (state == STACK_IN_USE && cas_seq_cst(&g->stack_state, &state, state | STACK_WANTED))
+        if (state != STACK_IN_USE) /* another scanner has it, or is next */
+            spin_while(driver, &g->stack_state, state);
+        else if (cas_seq_cst(&g->stack_state, &state, state | STACK_WANTED))
             break;
-        spin_while(driver, &g->stack_state, state);
     }
     /* If the G has left this P by now, it lent its stack on the way. */
     fetch_or_seq_cst(&load_relaxed(&g->head.p)->requests, REQUEST_STACK);

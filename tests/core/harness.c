@@ -46,8 +46,12 @@ static void run_test(const void *data)
 {
     const struct test *test = data;
     g_auto(GStrv) variants = g_strsplit(test->settings, "|", -1);
-    for (char **variant = variants; *variant; variant++)
-        run_with(*variant, test->func, NULL);
+    for (char **variant = variants; *variant; variant++) {
+        if (!SEEKS_RACES || !strstr(*variant, "seed="))
+            run_with(*variant, test->func, NULL);
+        else if (g_strv_length(variants) == 1)
+            g_test_skip("one thread");
+    }
 }
 
 void add_test(const char *path, const char *settings, tri_func *func)
@@ -122,5 +126,8 @@ int main(int argc, char **argv)
     add_memory_tests();
     add_diagnostic_tests();
     add_mutator_tests();
+    add_scan_tests();
+    add_failure_tests();
+    add_soak_tests();
     return g_test_run();
 }

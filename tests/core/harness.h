@@ -15,6 +15,13 @@
 #define SANITIZED false
 #endif
 
+/* TSan is slow to switch fibers, and a seeded run has one thread and so no race to find. */
+#ifdef __SANITIZE_THREAD__
+#define SEEKS_RACES true
+#else
+#define SEEKS_RACES false
+#endif
+
 struct cell {
     struct cell *next;
     int64_t value;
@@ -50,3 +57,6 @@ void add_pacer_tests(void);
 void add_memory_tests(void);
 void add_diagnostic_tests(void);
 void add_mutator_tests(void);
+void add_scan_tests(void);
+void add_failure_tests(void);
+void add_soak_tests(void);

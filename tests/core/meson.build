@@ -4,18 +4,24 @@ test_core = executable(
     'harness.c',
     'mutator.c',
     'test-diagnostics.c',
+    'test-failure.c',
     'test-heap.c',
     'test-mark.c',
     'test-memory.c',
     'test-mutator.c',
     'test-pacer.c',
+    'test-scan.c',
     'test-sched.c',
+    'test-soak.c',
     'test-special.c',
   ),
   dependencies: [core_dep, glib],
+  # For test-failure.c.
+  link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=mmap64,--wrap=pthread_create',
 )
 
-foreach part : ['diagnostics', 'heap', 'mark', 'memory', 'mutator', 'pacer', 'sched', 'special']
+parts = 'diagnostics failure heap mark memory mutator pacer scan sched soak special'
+foreach part : parts.split()
   test(
     'core-' + part,
     test_core,

@@ -42,7 +42,6 @@ struct world {
     struct node **globals; /* GLOBALS for each mutator */
     struct tri_wait_group *resting;
     struct tri_chan *resume[MUTATORS];
-    struct tri_pool *pool;
     int running;
 };
 
@@ -122,9 +121,9 @@ static void use_specials(struct tri_g *g, struct mutator *mutator, struct node *
         g_assert_true(tri_set_finalizer(g, pair, expect_intact));
     else
         g_assert_true(tri_add_cleanup(g, cell_new(g, 0), expect_intact, pair));
-    if ((pooled = tri_pool_get(g, mutator->world->pool)))
+    if ((pooled = tri_pool_get(g, mutator->world->mutation->pool)))
         expect_intact(g, pooled);
-    tri_pool_put(g, mutator->world->pool, list_new(g, 2));
+    tri_pool_put(g, mutator->world->mutation->pool, list_new(g, 2));
     if (*hand) {
         weak = tri_weak_new(g, *hand);
         *hand = NULL;
@@ -235,17 +234,28 @@ static void play_round(struct tri_g *g, struct world *world, int round)
         mutation->leaked += sub_or_zero(stats(g).marked_objects, reachable + own);
 }
 
+static void prepare_heap(struct tri_g *g, struct mutation *mutation)
+{
+    size_t count = (size_t)MUTATORS * GLOBALS;
+    if (mutation->globals) {
+        tri_clear(g, &tri_pointer_type, mutation->globals, count);
+        return;
+    }
+    mutation->pool = tri_pool_new(g);
+    mutation->globals = tri_program_state(tri_heap_of(g), count * sizeof(void *));
+    g_assert_true(tri_add_globals(g, mutation->globals, count));
+}
+
 void mutate(struct tri_g *g, void *arg)
 {
     struct mutation *mutation = arg;
+    prepare_heap(g, mutation);
     size_t ids_each = (size_t)mutation->rounds * (size_t)mutation->steps;
     g_autofree struct model_node *model = g_new0(struct model_node, 1 + MUTATORS * ids_each);
-    struct world world = {.mutation = mutation, .model = model, .pool = tri_pool_new(g)};
+    struct world world = {.mutation = mutation, .model = model, .globals = mutation->globals};
     TRI_ROOTS(g, &world.resting, &world.resume[0], &world.resume[1], &world.resume[2],
               &world.resume[3]);
     world.resting = tri_wait_group_new(g);
-    world.globals = tri_program_state(tri_heap_of(g), sizeof(void *[MUTATORS][GLOBALS]));
-    g_assert_true(tri_add_globals(g, world.globals, (size_t)MUTATORS * GLOBALS));
     for (size_t i = 0; i < MUTATORS; i++) {
         world.mutators[i] = (struct mutator){&world, i, 1 + i * ids_each, 1 + (i + 1) * ids_each,
                                              .random = mix(mutation->seed, i)};

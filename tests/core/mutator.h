@@ -8,6 +8,10 @@ struct mutation {
     int rounds, steps; /* steps of each G in a round; the oracle looks after each round */
     bool specials;     /* also weak pointers, finalizers, cleanups, pools and leak detection */
 
+    /* Made at the first use, and lasting as long as the heap. */
+    void *globals;
+    struct tri_pool *pool;
+
     /* Results. */
     uint64_t lost, leaked, checked, cycles;
 };

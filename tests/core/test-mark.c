@@ -147,8 +147,10 @@ void add_mark_tests(void)
 {
     add_test("/mark/heap-growth-triggers", "procs=2|seed=1", heap_growth_triggers);
     add_test("/mark/two-minutes-trigger", "seed=1|seed=1 procs=4", two_minutes_trigger);
-    g_test_add_func("/mark/worker-modes", test_worker_modes);
-    g_test_add_func("/mark/assists-hold-the-heap-down", test_assists_hold_the_heap_down);
+    if (!SEEKS_RACES) {
+        g_test_add_func("/mark/worker-modes", test_worker_modes);
+        g_test_add_func("/mark/assists-hold-the-heap-down", test_assists_hold_the_heap_down);
+    }
     add_test("/mark/the-program-waits", "gcstoptheworld=1|gcstoptheworld=2 seed=1|collector=go1.0",
              the_program_waits);
     add_test("/mark/copies-have-barriers", "stress=on seed=1", copies_have_barriers);

@@ -27,8 +27,9 @@ static void test_design(const void *design)
     static const int procs[] = {1, 2, 4, 16};
     uint64_t checked = 0;
     for (int seed = 0; seed < (g_test_slow() ? 1600 : 16); seed++)
-        checked += mutate_with(design, procs[seed % 4], seed, seed / 4 % 2, seed / 8 % 2);
-    g_assert_cmpuint(checked, >, 1000);
+        if (!SEEKS_RACES || seed / 4 % 2 == 0)
+            checked += mutate_with(design, procs[seed % 4], seed, seed / 4 % 2, seed / 8 % 2);
+    g_assert_cmpuint(checked, >, 400);
 }
 
 static void ignore_fault(UNUSED const struct tri_fault *fault, UNUSED void *context)
@@ -67,5 +68,6 @@ void add_mutator_tests(void)
         g_autofree char *path = g_strconcat("/mutator/", designs[i][0], NULL);
         g_test_add_data_func(path, designs[i][1], test_design);
     }
-    g_test_add_func("/mutator/the-oracle-notices-a-loss", test_the_oracle_notices_a_loss);
+    if (!SEEKS_RACES)
+        g_test_add_func("/mutator/the-oracle-notices-a-loss", test_the_oracle_notices_a_loss);
 }

@@ -203,6 +203,13 @@ void tri_encoder_flush(struct tri_encoder *encoder)
     encoder->column_bytes = 0;
 }
 
+void tri_encoder_fail(struct tri_encoder *encoder, int error)
+{
+    tri_encoder_flush(encoder);
+    if (!encoder->error)
+        encoder->error = error;
+}
+
 int tri_encoder_error(const struct tri_encoder *encoder)
 {
     return encoder->error;

@@ -16,6 +16,9 @@ void tri_encoder_add(struct tri_encoder *encoder, const struct tri_event *event)
 /* Ends the current chunk, so that a reader can see everything added so far. */
 void tri_encoder_flush(struct tri_encoder *encoder);
 
+/* Writes what has been added, and from then on behaves as after a failure of its own. */
+void tri_encoder_fail(struct tri_encoder *encoder, int error);
+
 /* The errno of the first failure, after which nothing more is written; otherwise 0. */
 int tri_encoder_error(const struct tri_encoder *encoder);
 

@@ -28,6 +28,7 @@ struct tri_recorder {
     _Atomic uint64_t *ring; /* NULL without a thread */
     pthread_t thread;
     atomic_bool closing;
+    atomic_int failure;
     _Atomic uint64_t consumed;
     char apart[64]; /* writers contend for the next word, and should not for the encoder's */
     _Atomic uint64_t reserved;
@@ -42,6 +43,9 @@ static void report(struct tri_recorder *recorder, int error)
 
 static void encode_batch(struct tri_recorder *recorder, int p, const uint64_t *word, size_t count)
 {
+    int failure = atomic_load(&recorder->failure);
+    if (failure)
+        tri_encoder_fail(recorder->encoder, failure);
     struct tri_event event = {.p = p};
     for (const uint64_t *end = word + count; word < end;) {
         event.code = (enum tri_event_code)word[0];
@@ -155,6 +159,11 @@ void tri_recorder_commit(struct tri_recorder *recorder, int p, const uint64_t *w
                               memory_order_relaxed);
     atomic_store_explicit(&recorder->ring[at % RING_WORDS], (uint64_t)(uint32_t)p << 32 | count,
                           memory_order_release);
+}
+
+void tri_recorder_fail(struct tri_recorder *recorder, int error)
+{
+    atomic_store(&recorder->failure, error);
 }
 
 bool tri_recorder_finish(struct tri_recorder *recorder)

@@ -21,5 +21,8 @@ struct tri_recorder *tri_recorder_new(int fd, bool own_thread);
 /* Takes no lock. Drops nothing: it waits if the encoder has fallen far behind. */
 void tri_recorder_commit(struct tri_recorder *recorder, int p, const uint64_t *words, size_t count);
 
+/* For a caller that could not record something: the stream stops short of what comes next. */
+void tri_recorder_fail(struct tri_recorder *recorder, int error);
+
 /* Ends the stream and frees the recorder. False if a write failed, which it has reported. */
 bool tri_recorder_finish(struct tri_recorder *recorder);
