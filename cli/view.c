@@ -9,7 +9,7 @@
 
 static int view(const struct cli_command *command, char **args)
 {
-    g_auto(GStrv) files = cli_parse(command, args, NULL, NULL, 0, 1);
+    g_auto(GStrv) files = cli_parse(command, args, NULL, NULL, 0, 2);
     if (!files)
         return CLI_BAD_INPUT;
     g_autoptr(GError) error = NULL;
@@ -17,29 +17,28 @@ static int view(const struct cli_command *command, char **args)
     if (!window)
         return cli_fail(error);
 
-    g_autofree char *file = g_strdup(files[0]);
-    if (file && !g_str_equal(file, "-") && !tri_shipped_recording_find(file)) {
-        if (access(file, R_OK) != 0) {
-            cli_say("%s: %s", file, g_strerror(errno));
+    char *argv[5] = {window, (char *)"--"}; /* a file's name may look like an option */
+    for (int i = 0; files[i]; i++) {
+        if (!g_str_equal(files[i], "-") && !tri_shipped_recording_find(files[i]) &&
+            access(files[i], R_OK) != 0) {
+            cli_say("%s: %s", files[i], g_strerror(errno));
             return CLI_BAD_INPUT;
         }
-        if (file[0] == '-') { /* or the window would take it for an option */
-            g_free(file);
-            file = g_strconcat("./", files[0], NULL);
-        }
+        argv[2 + i] = files[i];
     }
-    execv(window, (char *[]){window, file, NULL});
+    execv(window, argv);
     cli_say("cannot start %s: %s", window, g_strerror(errno));
     return CLI_BAD_INPUT;
 }
 
 const struct cli_command cli_view_command = {
     .name = "view",
-    .operands = "[FILE|-]",
-    .summary = "Open the window on a recording, a scenario, a Go heap dump or a live stream.",
+    .operands = "[FILE|-] [FILE]",
+    .summary = "Open the window on a file or a live stream, or on two files to compare.",
     .details = "Examples:\n"
                "  tricolor view trees.tri\n"
                "  tricolor view steal.scenario\n"
+               "  tricolor view before.log after.log\n"
                "  ssh server tricolor run -o - -- ./program | tricolor view -\n",
     .main = view,
 };

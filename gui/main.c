@@ -4,7 +4,9 @@
 #include <locale.h>
 #include <unistd.h>
 
+#include "gui/app.h"
 #include "gui/course/course.h"
+#include "gui/model/language.h"
 
 enum { BAD_USAGE = 2 };
 
@@ -18,9 +20,19 @@ static void find_tricolor(void)
     tri_process_set_command(g_file_test(beside, G_FILE_TEST_EXISTS) ? beside : built);
 }
 
-static gboolean close_window(gpointer window)
+static void use_chosen_language(void)
 {
-    gtk_window_close(window);
+    struct tri_preferences preferences;
+    tri_preferences_load(&preferences);
+    tri_language_use(preferences.language);
+    tri_preferences_clear(&preferences);
+}
+
+static gboolean close_window(gpointer slot)
+{
+    GtkWindow *window = *(GtkWindow **)slot;
+    if (window)
+        gtk_window_close(window);
     return G_SOURCE_CONTINUE;
 }
 
@@ -31,19 +43,20 @@ static gboolean parse_arguments(char ***argv, GStrv *files, char **lesson, gbool
         {"lesson", 0, 0, G_OPTION_ARG_FILENAME, lesson, _("Open a lesson or a puzzle"),
          "NAME|PATH"},
         {"lessons", 0, 0, G_OPTION_ARG_NONE, browse, _("Show all lessons and puzzles"), NULL},
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, files, NULL, "[FILE|-]"},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, files, NULL, "[FILE|-] [FILE]"},
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GOptionContext) options = g_option_context_new(NULL);
-    g_option_context_set_summary(
-        options, _("Shows a recording, a scenario, a Go heap dump or a live stream."));
+    g_option_context_set_summary(options,
+                                 _("Shows a recording, a scenario, a live stream, or a Go trace, "
+                                   "gctrace log or heap dump. Given two, it compares them."));
     g_option_context_add_main_entries(options, entries, NULL);
     if (!g_option_context_parse_strv(options, argv, error))
         return FALSE;
-    if (*files && ((*files)[1] || *lesson))
+    if (*files && (g_strv_length(*files) > 2 || *lesson))
         g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                            _("give at most one file or lesson"));
-    else if (*files && g_str_equal(**files, "-") && isatty(STDIN_FILENO))
+                            _("give one or two files, or a lesson"));
+    else if (*files && g_strv_contains((const char *const *)*files, "-") && isatty(STDIN_FILENO))
         g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
                             _("standard input is a terminal; pipe a recording into it"));
     return !*error;
@@ -52,6 +65,7 @@ static gboolean parse_arguments(char ***argv, GStrv *files, char **lesson, gbool
 int main(G_GNUC_UNUSED int argc, char **argv)
 {
     setlocale(LC_ALL, "");
+    use_chosen_language();
     g_set_prgname("tricolor-gui");
     g_set_application_name("Tricolor");
     g_auto(GStrv) args = g_strdupv(argv);
@@ -70,15 +84,18 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     }
     find_tricolor();
 
-    TriWindow *window = tri_window_new(files ? files[0] : NULL);
-    tri_course_attach(window);
+    TriWindow *window;
+    tri_app_start(&window);
     if (!files)
         tri_course_open(window, lesson);
+    else if (files[1])
+        tri_window_compare(window, files[0], files[1]);
+    else
+        tri_window_open(window, files[0]);
     if (browse)
         gtk_widget_activate_action(GTK_WIDGET(window), "win.lessons", NULL);
-    g_object_add_weak_pointer(G_OBJECT(window), (gpointer *)&window);
-    g_unix_signal_add(SIGINT, close_window, window);
-    g_unix_signal_add(SIGTERM, close_window, window);
+    g_unix_signal_add(SIGINT, close_window, &window);
+    g_unix_signal_add(SIGTERM, close_window, &window);
     while (window)
         g_main_context_iteration(NULL, TRUE);
     return 0;

@@ -29,6 +29,7 @@ gui_dep = declare_dependency(
   link_with: static_library(
     'tricolor-gui',
     files(
+      'app.c',
       'dialogs/dialogs.c',
       'dialogs/export-dialog.c',
       'dialogs/run-dialog.c',
@@ -37,6 +38,7 @@ gui_dep = declare_dependency(
       'model/document.c',
       'model/errand.c',
       'model/job.c',
+      'model/language.c',
       'model/marks.c',
       'model/moving.c',
       'model/page.c',
@@ -48,6 +50,7 @@ gui_dep = declare_dependency(
       'widgets/banner.c',
       'widgets/parts.c',
       'widgets/stage.c',
+      'widgets/start-page.c',
       'widgets/transport.c',
       'widgets/view.c',
       'widgets/words.c',

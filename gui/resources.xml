@@ -7,6 +7,8 @@
     <file>ui/glossary.ui</file>
     <file>ui/inspector.ui</file>
     <file>ui/run-dialog.ui</file>
+    <file>ui/shortcuts.ui</file>
+    <file>ui/start-page.ui</file>
     <file>ui/stops.ui</file>
     <file>ui/style.css</file>
     <file>ui/transport.ui</file>

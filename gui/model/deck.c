@@ -174,6 +174,27 @@ void tri_deck_show(TriDeck *deck, struct tri_document *first, struct tri_documen
     poll_incoming(deck);
 }
 
+void tri_deck_take_from(TriDeck *deck, TriDeck *old)
+{
+    deck->untouched = old->untouched;
+    deck->following = old->following;
+    tri_deck_halt(old);
+    for (int side = 0; side < TRI_SIDES && old->sides[side]; side++) {
+        deck->sides[side] = g_steal_pointer(&old->sides[side]);
+        tri_scene_free(deck->sides[side]->scene); /* it keeps pictures with words in them */
+        deck->sides[side]->scene = tri_scene_new();
+    }
+    deck->stride = old->stride;
+    deck->speed = old->speed;
+    deck->speed_chosen = old->speed_chosen;
+    deck->selection = old->selection;
+    deck->selection_side = old->selection_side;
+    g_array_append_vals(deck->breakpoints, old->breakpoints->data, old->breakpoints->len);
+    g_array_append_vals(deck->bookmarks, old->bookmarks->data, old->bookmarks->len);
+    schedule_poll(deck);
+    tri_deck_changed(deck, ~0U);
+}
+
 void tri_deck_end_comparison(TriDeck *deck)
 {
     tri_deck_halt(deck);

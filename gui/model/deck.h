@@ -78,6 +78,10 @@ void tri_deck_load(TriDeck *deck, struct tri_document *first, struct tri_documen
 
 /* The same for documents that are ready: they are shown when it returns. */
 void tri_deck_show(TriDeck *deck, struct tri_document *first, struct tri_document *second);
+
+/* Moves what `old` shows to `deck`, with its place and its marks. */
+void tri_deck_take_from(TriDeck *deck, TriDeck *old);
+
 void tri_deck_end_comparison(TriDeck *deck);
 const struct tri_document *tri_deck_incoming(const TriDeck *deck);
 gboolean tri_deck_is_live(const TriDeck *deck);

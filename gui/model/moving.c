@@ -79,7 +79,6 @@ struct tri_shot tri_deck_shot(const TriDeck *deck, int side)
         .selection = tri_deck_selection(deck, side),
         .bookmarks = (const uint64_t *)deck->bookmarks->data,
         .bookmark_count = side == 0 ? deck->bookmarks->len : 0,
-        .interactive = true,
     };
     if (animation->undone[side].after) {
         shot.step = &animation->undone[side];

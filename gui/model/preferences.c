@@ -55,6 +55,7 @@ void tri_preferences_load(struct tri_preferences *preferences)
         .height = read_number(file, "height", LEAST_SIDE, MOST_SIDE, 900),
         .maximized = g_key_file_get_boolean(file, GROUP, "maximized", NULL),
         .theme = read_word(file, "theme", "system"),
+        .language = read_word(file, "language", "system"),
         .panel = read_word(file, "panel", ""),
         .text_percent =
             read_number(file, "text-percent", TRI_LEAST_TEXT_PERCENT, TRI_MOST_TEXT_PERCENT, 100),
@@ -72,6 +73,7 @@ void tri_preferences_save(const struct tri_preferences *preferences)
     g_key_file_set_integer(file, GROUP, "height", preferences->height);
     g_key_file_set_boolean(file, GROUP, "maximized", preferences->maximized);
     g_key_file_set_string(file, GROUP, "theme", preferences->theme);
+    g_key_file_set_string(file, GROUP, "language", preferences->language);
     g_key_file_set_string(file, GROUP, "panel", preferences->panel);
     g_key_file_set_integer(file, GROUP, "text-percent", preferences->text_percent);
     g_key_file_set_boolean(file, GROUP, "reduced-motion", preferences->reduced_motion);

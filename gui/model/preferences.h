@@ -10,8 +10,9 @@ enum { TRI_LEAST_TEXT_PERCENT = 70, TRI_MOST_TEXT_PERCENT = 200 };
 struct tri_preferences {
     int width, height;
     gboolean maximized;
-    const char *theme; /* a theme's name, or "system"; interned */
-    const char *panel; /* the page of the side panel, or "" if it is closed; interned */
+    const char *theme;    /* a theme's name, or "system"; interned */
+    const char *language; /* as tri_language_use() takes it; interned */
+    const char *panel;    /* the page of the side panel, or "" if it is closed; interned */
     int text_percent;
     gboolean reduced_motion;
     unsigned views, presented_views; /* sets of views; 0 for those that suit the recording */

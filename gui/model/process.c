@@ -29,7 +29,10 @@ static char *read_last_messages(int fd)
     char text[MAX_COMPLAINT_BYTES];
     off_t size = lseek(fd, 0, SEEK_END);
     ssize_t length = pread(fd, text, sizeof text, MAX(size - MAX_COMPLAINT_BYTES, 0));
-    return length > 0 ? g_strchomp(g_utf8_make_valid(text, length)) : NULL;
+    if (length <= 0)
+        return NULL;
+    g_autofree char *valid = g_strchomp(g_utf8_make_valid(text, length));
+    return g_strdup(g_str_has_prefix(valid, "tricolor: ") ? valid + strlen("tricolor: ") : valid);
 }
 
 static char *describe_failure(const struct tri_process *process, int status)

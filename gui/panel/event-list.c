@@ -53,6 +53,7 @@ static GtkWidget *row_new(const char *text, uint64_t step)
     GtkLabel *label = GTK_LABEL(gtk_widget_get_first_child(gtk_button_get_child(GTK_BUTTON(row))));
     gtk_label_set_ellipsize(label, PANGO_ELLIPSIZE_END);
     gtk_label_set_lines(label, 2);
+    gtk_widget_set_valign(gtk_button_get_child(GTK_BUTTON(row)), GTK_ALIGN_CENTER);
     gtk_widget_set_focusable(row, FALSE); /* Up and Down in the search entry walk the list */
     return row;
 }
@@ -85,6 +86,8 @@ static void show_page(struct event_list *list, struct tri_page *page)
     list->page = tri_page_ref(page);
     for (size_t i = 0; i < page->count; i++)
         gtk_box_append(list->rows, row_new(page->lines[i].text, page->lines[i].step));
+    gtk_widget_set_valign(GTK_WIDGET(list->rows),
+                          page->count == list->size ? GTK_ALIGN_FILL : GTK_ALIGN_START);
     highlight_current(list);
     set_scroll_bar(list);
 }
@@ -102,7 +105,7 @@ static void fetch(struct event_list *list, uint64_t anchor, size_t size, size_t 
 {
     static const struct tri_errand errand = {fill, finish_fetch, (GDestroyNotify)tri_page_unref};
     struct tri_query query = make_query(list);
-    gtk_spinner_start(list->spinner);
+    tri_spin(list->spinner, TRUE);
     tri_errand_start(&list->fetching, &errand,
                      tri_page_new(list->deck->sides[0]->recording, &query, anchor, size, before),
                      list);
@@ -124,7 +127,7 @@ static void track_current(struct event_list *list)
 static void finish_fetch(void *data, void *owner)
 {
     struct event_list *list = owner;
-    gtk_spinner_stop(list->spinner);
+    tri_spin(list->spinner, FALSE);
     show_page(list, data);
     track_current(list);
 }

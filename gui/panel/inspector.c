@@ -86,7 +86,7 @@ static void finish_inquiry(void *data, void *owner)
     add_section(inspector, _("Path from a root"), history->path);
     gboolean whole = history->complete && history->events->len <= MOST_HISTORY_LINES;
     add_section(inspector, whole ? _("History") : _("Recent history"), history->events);
-    gtk_spinner_stop(inspector->spinner);
+    tri_spin(inspector->spinner, FALSE);
     if (inspector->stale)
         start_inquiry(inspector);
 }
@@ -100,7 +100,7 @@ static void start_inquiry(struct inspector *inspector)
     inquiry->step = inspected_step(inspector)->number;
     inquiry->object = deck->selection.id;
     inspector->stale = FALSE;
-    gtk_spinner_start(inspector->spinner);
+    tri_spin(inspector->spinner, TRUE);
     tri_errand_start(&inspector->inquiry, &errand, inquiry, inspector);
 }
 
@@ -226,7 +226,7 @@ static void update(void *data, unsigned changes)
     gtk_label_set_text(inspector->title, title);
     gtk_widget_set_visible(inspector->hint, deck->selection.kind == TRI_THING_NONE);
     if (changes & TRI_CHANGED_SELECTION) {
-        gtk_spinner_stop(inspector->spinner);
+        tri_spin(inspector->spinner, FALSE);
         tri_box_clear(inspector->story);
         offer_controls(inspector);
     }

@@ -8,11 +8,17 @@ GtkBuilder *tri_builder_new(const char *name)
     return gtk_builder_new_from_resource(path);
 }
 
-GtkWidget *tri_part_attach(GtkBuilder *builder, TriDeck *deck, void *state,
-                           void (*update)(void *state, unsigned changes), GDestroyNotify free)
+GtkWidget *tri_part_root(GtkBuilder *builder)
 {
     GObject *root = g_object_ref(tri_part(builder, "root"));
     g_object_force_floating(root);
+    return GTK_WIDGET(root);
+}
+
+GtkWidget *tri_part_attach(GtkBuilder *builder, TriDeck *deck, void *state,
+                           void (*update)(void *state, unsigned changes), GDestroyNotify free)
+{
+    GObject *root = G_OBJECT(tri_part_root(builder));
     g_object_set_data_full(root, "state", state, free);
     GClosure *closure = g_cclosure_new_swap(G_CALLBACK(update), state, NULL);
     g_object_watch_closure(root, closure);
@@ -34,12 +40,27 @@ GtkWidget *tri_text_new(const char *text, const char *css_class)
     return label;
 }
 
+GtkWidget *tri_sheet_new(const char *heading)
+{
+    GtkWidget *sheet = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
+    gtk_widget_add_css_class(sheet, "sheet");
+    gtk_box_append(GTK_BOX(sheet), tri_text_new(heading, "sheet-heading"));
+    return sheet;
+}
+
 void tri_set_css_class(GtkWidget *widget, const char *css_class, gboolean set)
 {
     if (set)
         gtk_widget_add_css_class(widget, css_class);
     else
         gtk_widget_remove_css_class(widget, css_class);
+}
+
+/* GTK 4.8 can leave the last picture of a stopped spinner on the screen. */
+void tri_spin(GtkSpinner *spinner, gboolean spinning)
+{
+    gtk_spinner_set_spinning(spinner, spinning);
+    gtk_widget_set_child_visible(GTK_WIDGET(spinner), spinning);
 }
 
 void tri_box_clear(GtkBox *box)

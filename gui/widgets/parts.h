@@ -15,8 +15,11 @@ static inline void *tri_part(GtkBuilder *builder, const char *id)
     return gtk_builder_get_object(builder, id);
 }
 
-/* Returns the builder's "root" as a new widget, which owns `state`. After each change to the deck
- * it calls `update`, until it is destroyed. */
+/* Returns the builder's "root" as a new widget. */
+GtkWidget *tri_part_root(GtkBuilder *builder);
+
+/* The same, and it owns `state`. After each change to the deck it calls `update`, until it is
+ * destroyed. */
 GtkWidget *tri_part_attach(GtkBuilder *builder, TriDeck *deck, void *state,
                            void (*update)(void *state, unsigned changes), GDestroyNotify free);
 void *tri_part_state(GtkWidget *root);
@@ -24,7 +27,11 @@ void *tri_part_state(GtkWidget *root);
 /* Plain text that wraps. */
 GtkWidget *tri_text_new(const char *text, const char *css_class);
 
+/* A card with a heading: a vertical box to append to. */
+GtkWidget *tri_sheet_new(const char *heading);
+
 void tri_set_css_class(GtkWidget *widget, const char *css_class, gboolean set);
+void tri_spin(GtkSpinner *spinner, gboolean spinning);
 void tri_box_clear(GtkBox *box);
 
 /* Menus take an underscore for a mnemonic; this keeps `text` as it is. */

@@ -6,6 +6,9 @@
 /* Below this width the transport leaves the narration's side for a row of its own. */
 enum { MARGIN = 8, WIDE = 1100 };
 
+/* Below this width, as beside the panel on a projector, three columns of views are too small. */
+enum { NARROW = 900 };
+
 G_DEFINE_FINAL_TYPE(TriStage, tri_stage, GTK_TYPE_WIDGET)
 
 static const struct tri_state *state_of(const TriStage *stage, int side)
@@ -36,17 +39,34 @@ static unsigned presentation_views(const TriStage *stage)
            (stage->deck->sides[1] ? 0 : TRI_VIEW_BIT(TRI_VIEW_FLOWCHART));
 }
 
+static gboolean is_cramped(TriStage *stage)
+{
+    return !stage->chosen && !stage->look.presenting && stage->deck->sides[0] &&
+           !stage->deck->sides[1] && tri_view_has_content(TRI_VIEW_SPANS, state_of(stage, 0)) &&
+           gtk_widget_get_width(GTK_WIDGET(stage)) < NARROW * stage->text_scale;
+}
+
+/* The heap or the flowchart, whichever has the selection. */
+static unsigned fewer_views(const TriStage *stage, unsigned views)
+{
+    enum tri_thing_kind kind = stage->deck->selection.kind;
+    if (kind == TRI_THING_NODE || kind == TRI_THING_EDGE)
+        return TRI_STRIPS | TRI_VIEW_BIT(TRI_VIEW_FLOWCHART) | TRI_VIEW_BIT(TRI_VIEW_QUEUES);
+    return views & ~TRI_VIEW_BIT(TRI_VIEW_FLOWCHART) & ~TRI_VIEW_BIT(TRI_VIEW_SOURCE);
+}
+
 unsigned tri_stage_views(TriStage *stage)
 {
     if (stage->chosen || !stage->deck->sides[0])
         return stage->chosen;
-    if (stage->presenting)
+    if (stage->look.presenting)
         return presentation_views(stage);
     if (stage->deck->sides[1])
         return comparison_views(stage);
-    return tri_default_views(state_of(stage, 0),
-                             gtk_widget_get_width(GTK_WIDGET(stage)) / stage->text_scale,
-                             gtk_widget_get_height(GTK_WIDGET(stage)) / stage->text_scale);
+    double width = gtk_widget_get_width(GTK_WIDGET(stage)) / stage->text_scale;
+    double height = gtk_widget_get_height(GTK_WIDGET(stage)) / stage->text_scale;
+    unsigned views = tri_default_views(state_of(stage, 0), width, height);
+    return is_cramped(stage) ? fewer_views(stage, views) : views;
 }
 
 static struct tri_xy natural_size(GtkWidget *widget)
@@ -91,7 +111,7 @@ static void size_allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSE
     unsigned views = tri_stage_views(stage);
     struct tri_rect frame = {0, 0, width, height};
 
-    gboolean controlled = sides && !stage->presenting;
+    gboolean controlled = sides && !stage->look.presenting;
     gboolean beside =
         controlled && sides == 1 && width >= WIDE && views & TRI_VIEW_BIT(TRI_VIEW_NARRATION);
     gtk_widget_set_child_visible(stage->transport_block, beside);
@@ -99,8 +119,8 @@ static void size_allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSE
     if (controlled && !beside)
         place_transport_below(stage, &frame);
 
-    double scale =
-        stage->text_scale * tri_frame_scale(views, frame.width / MAX(sides, 1), frame.height);
+    double room = is_cramped(stage) ? frame.width * 1.4 : frame.width / MAX(sides, 1);
+    double scale = stage->text_scale * tri_frame_scale(views, room, frame.height);
     gboolean rescaled = scale != stage->look.scale;
     stage->look.scale = scale;
 
@@ -125,7 +145,7 @@ static void size_allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSE
 
 static void on_changed(TriStage *stage, unsigned changes)
 {
-    if (!(changes & TRI_CHANGED_STEP))
+    if (!(changes & (TRI_CHANGED_STEP | TRI_CHANGED_SELECTION)))
         return;
     for (int side = 0; stage->deck->sides[1] && side < TRI_SIDES; side++) {
         g_autofree char *design = tri_design_title(state_of(stage, side));
@@ -143,7 +163,7 @@ void tri_stage_set_look(TriStage *stage, const struct tri_theme *theme, double t
     stage->look.theme = theme;
     stage->text_scale = text_scale;
     stage->chosen = chosen;
-    stage->presenting = presenting;
+    stage->look.presenting = presenting;
     gtk_widget_queue_allocate(GTK_WIDGET(stage));
     tri_deck_changed(stage->deck, TRI_CHANGED_FRAME);
 }
@@ -170,7 +190,7 @@ static void tri_stage_class_init(TriStageClass *class)
 
 static void tri_stage_init(TriStage *stage)
 {
-    stage->look = (struct tri_look){&tri_light_theme, 1};
+    stage->look = (struct tri_look){.theme = &tri_light_theme, .scale = 1};
     stage->text_scale = 1;
     gtk_widget_set_overflow(GTK_WIDGET(stage), GTK_OVERFLOW_HIDDEN);
     gtk_widget_set_hexpand(GTK_WIDGET(stage), TRUE);

@@ -12,7 +12,6 @@ struct _TriStage {
     struct tri_look look;
     double text_scale;
     unsigned chosen; /* the user's set of views, or 0 */
-    gboolean presenting;
 
     GtkWidget *headings[TRI_SIDES], *areas[TRI_SIDES][TRI_VIEWS];
     GtkWidget *transport_block, *transport_row; /* at most one is shown */

@@ -54,14 +54,14 @@ static void update(void *data, unsigned changes)
     TriDeck *deck = transport->deck;
     if (!deck->sides[0] || !(changes & TRI_CHANGED_CONTROLS))
         return;
-    const char *icon =
-        deck->playing ? "media-playback-pause-symbolic" : "media-playback-start-symbolic";
+    const char *icon = deck->playing || deck->following ? "media-playback-pause-symbolic"
+                                                        : "media-playback-start-symbolic";
     if (!g_str_equal(icon, gtk_button_get_icon_name(transport->play)))
         gtk_button_set_icon_name(transport->play, icon);
     g_autofree char *speed = tri_speed_title(deck->speed);
     if (g_strcmp0(speed, gtk_menu_button_get_label(transport->speed)) != 0)
         gtk_menu_button_set_label(transport->speed, speed);
-    gtk_spinner_set_spinning(transport->searching, deck->search && !deck->playing);
+    tri_spin(transport->searching, deck->search && !deck->playing);
     show_stride(transport, tri_document_step(deck->sides[0])->after);
     show_position(transport);
 }

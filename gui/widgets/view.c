@@ -26,6 +26,8 @@ static void draw(GtkDrawingArea *widget, cairo_t *cr, int width, int height,
     struct tri_shot shot = tri_deck_shot(area->deck, area->side);
     shot.theme = area->look->theme;
     shot.scale = area->look->scale;
+    shot.interactive = !area->look->presenting;
+    shot.counted = !area->look->presenting && !area->deck->sides[1]; /* by the transport */
     shot.density = gtk_widget_get_scale_factor(GTK_WIDGET(widget));
     tri_scene_draw(scene_of(area), area->view, &shot, cr, (struct tri_rect){0, 0, width, height});
 }

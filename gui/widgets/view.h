@@ -10,6 +10,7 @@
 struct tri_look {
     const struct tri_theme *theme;
     double scale;
+    gboolean presenting;
 };
 
 #define TRI_TYPE_VIEW_AREA (tri_view_area_get_type())

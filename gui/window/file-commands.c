@@ -5,7 +5,7 @@
 
 #include "gui/dialogs/dialogs.h"
 #include "gui/model/errand.h"
-#include "lessons/scenario.h"
+#include "samples/catalog.h"
 
 static void list_recent(TriWindow *window)
 {
@@ -26,6 +26,12 @@ void tri_window_open(TriWindow *window, const char *path)
     tri_deck_load(window->deck, document, NULL);
 }
 
+void tri_window_compare(TriWindow *window, const char *before, const char *after)
+{
+    g_clear_pointer(&window->requested_path, g_free);
+    tri_deck_load(window->deck, tri_document_open(before), tri_document_open(after));
+}
+
 void tri_window_run(TriWindow *window, const struct tri_job *job, const char *name)
 {
     g_clear_pointer(&window->requested_path, g_free);
@@ -44,8 +50,7 @@ static void open_chosen(void *window, const char *path)
 
 static void open_file(TriWindow *window, G_GNUC_UNUSED GVariant *target)
 {
-    tri_choose_file(GTK_WINDOW(window), _("Open a Recording, Scenario or Go Heap Dump"), NULL,
-                    open_chosen, window);
+    tri_choose_file(GTK_WINDOW(window), _("Open"), NULL, open_chosen, window);
 }
 
 static void compare_chosen(void *window, const char *path)
@@ -76,23 +81,12 @@ static void open_example(TriWindow *window, GVariant *target)
     tri_window_run(window, job, name);
 }
 
-/* Titles take parsing, so they wait until the menu is first opened. */
-static void list_examples(G_GNUC_UNUSED GtkMenuButton *button, gpointer menu)
+static void run_sample(TriWindow *window, GVariant *name)
 {
-    if (g_menu_model_get_n_items(menu))
-        return;
-    g_auto(GStrv) names = tri_scenario_list_shipped();
-    for (char **name = names; *name; name++) {
-        g_autoptr(TriScenario) scenario = tri_scenario_load(*name, NULL);
-        tri_menu_add(menu, scenario ? tri_scenario_title(scenario) : *name, "win.example",
-                     g_variant_new_string(*name));
-    }
-}
-
-static void show_examples(TriWindow *window, G_GNUC_UNUSED GVariant *target)
-{
-    if (!window->presenting)
-        gtk_menu_button_popup(window->examples_button);
+    const struct tri_sample *sample = tri_sample_find(g_variant_get_string(name, NULL));
+    g_autofree char *size = g_strdup_printf("%lld", (long long)sample->watch_size);
+    g_autoptr(TriJob) job = tri_job_new((const char *[]){sample->name, "--size", size, NULL});
+    tri_window_run(window, job, sample->name);
 }
 
 static void run_chosen(void *window, const struct tri_job *job, const char *name)
@@ -181,7 +175,7 @@ static gboolean on_drop(TriWindow *window, const GValue *value)
     const char *first = files ? g_file_peek_path(files->data) : NULL;
     const char *second = first && files->next ? g_file_peek_path(files->next->data) : NULL;
     if (second)
-        tri_deck_load(window->deck, tri_document_open(first), tri_document_open(second));
+        tri_window_compare(window, first, second);
     else if (first)
         tri_window_open(window, first);
     else
@@ -210,7 +204,7 @@ void tri_file_commands_init(TriWindow *window)
         {"open", open_file, NULL, NULL, FALSE},
         {"open-path", open_path, "ay", NULL, FALSE},
         {"example", open_example, "s", NULL, FALSE},
-        {"examples", show_examples, NULL, NULL, FALSE},
+        {"sample", run_sample, "s", NULL, FALSE},
         {"reload", reload, NULL, NULL, FALSE},
         {"run", run, NULL, NULL, FALSE},
         {"stop", stop, NULL, NULL, FALSE},
@@ -221,8 +215,6 @@ void tri_file_commands_init(TriWindow *window)
     };
     tri_window_add_commands(window, commands, G_N_ELEMENTS(commands));
     list_recent(window);
-    gtk_menu_button_set_create_popup_func(window->examples_button, list_examples, window->examples,
-                                          NULL);
     g_signal_connect_swapped(window->deck, "changed", G_CALLBACK(on_changed), window);
 
     GtkDropTarget *drop = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);

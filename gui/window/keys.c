@@ -87,7 +87,7 @@ static const struct key keys[] = {
     {"<Control><Shift>Return", NULL, N_("Explore every schedule")},
 
     {NULL, NULL, N_("General")},
-    {"<Control><Shift>l", "win.examples", N_("Examples")},
+    {"<Alt>Home", "win.start-page", N_("Start page")},
     {"<Control>o", "win.open", N_("Open")},
     {"<Control>n", "win.run", N_("Run a sample or a program")},
     {"<Control>r", "win.reload", N_("Reload")},
@@ -110,13 +110,20 @@ struct binding {
     GtkPropagationPhase phase;
 };
 
+/* Sliders, tables and lists of rows have their own use for the arrows, Home, End and Space. */
+static gboolean is_navigated(GtkWidget *focus)
+{
+    return GTK_IS_RANGE(focus) || GTK_IS_LIST_BOX_ROW(focus) ||
+           gtk_widget_get_ancestor(focus, GTK_TYPE_COLUMN_VIEW);
+}
+
 static gboolean focus_wants(GtkWidget *focus, const struct binding *binding)
 {
     if (gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER))
         return TRUE;
     if (binding->phase == GTK_PHASE_BUBBLE || g_str_equal(binding->action, "win.escape"))
         return FALSE;
-    return GTK_IS_EDITABLE(focus) || GTK_IS_TEXT_VIEW(focus) ||
+    return GTK_IS_EDITABLE(focus) || GTK_IS_TEXT_VIEW(focus) || is_navigated(focus) ||
            (g_str_equal(binding->action, "win.play") &&
             (GTK_IS_BUTTON(focus) || GTK_IS_CHECK_BUTTON(focus)) &&
             gtk_widget_has_visible_focus(focus));
@@ -183,29 +190,29 @@ void tri_keys_init(TriWindow *window)
     bind_all(window, GTK_PHASE_BUBBLE);
 }
 
-/* In GTK 4.8 only a builder can put a shortcuts window together. */
+static GtkWidget *key_row_new(const struct key *key)
+{
+    GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
+    gtk_box_append(GTK_BOX(row), tri_text_new(_(key->title), NULL));
+    gtk_box_append(GTK_BOX(row), gtk_shortcut_label_new(key->keys));
+    return row;
+}
+
+/* GtkShortcutsWindow 4.8 shows its pages out of order, and measures their buttons wrongly. */
 void tri_show_shortcuts(GtkWindow *parent)
 {
-    g_autoptr(GString) ui = g_string_new(
-        "<interface><object class='GtkShortcutsWindow' id='root'><child>"
-        "<object class='GtkShortcutsSection'><property name='max-height'>13</property>");
+    g_autoptr(GtkBuilder) builder = tri_builder_new("shortcuts");
+    GtkBox *columns[] = {tri_part(builder, "left"), tri_part(builder, "right")}, *group = NULL;
+    int rows[] = {0, 0}, column = 0;
     for (const struct key *key = keys; key < keys + G_N_ELEMENTS(keys); key++) {
-        if (!key->title)
-            continue;
-        if (!key->keys && key != keys)
-            g_string_append(ui, "</object></child>");
-        g_autofree char *row =
-            key->keys ? g_markup_printf_escaped("<child><object class='GtkShortcutsShortcut'>"
-                                                "<property name='accelerator'>%s</property>"
-                                                "<property name='title'>%s</property>"
-                                                "</object></child>",
-                                                key->keys, _(key->title))
-                      : g_markup_printf_escaped("<child><object class='GtkShortcutsGroup'>"
-                                                "<property name='title'>%s</property>",
-                                                _(key->title));
-        g_string_append(ui, row);
+        if (!key->keys) {
+            column = rows[1] < rows[0];
+            group = GTK_BOX(tri_sheet_new(_(key->title)));
+            gtk_box_append(columns[column], GTK_WIDGET(group));
+        } else if (key->title) {
+            gtk_box_append(group, key_row_new(key));
+            rows[column]++;
+        }
     }
-    g_string_append(ui, "</object></child></object></child></object></interface>");
-    g_autoptr(GtkBuilder) builder = gtk_builder_new_from_string(ui->str, -1);
-    tri_present_dialog(tri_part(builder, "root"), parent);
+    tri_present_dialog(tri_part(builder, "dialog"), parent);
 }

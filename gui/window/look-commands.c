@@ -98,6 +98,7 @@ static void apply_look(TriWindow *window)
                        *chosen_views(window), window->presenting);
 
     tri_window_set_state(window, "theme", g_variant_new_string(preferences->theme));
+    tri_window_set_state(window, "language", g_variant_new_string(preferences->language));
     tri_window_set_state(window, "panel", g_variant_new_string(open ? preferences->panel : ""));
     tri_window_set_state(window, "toggle-panel", g_variant_new_boolean(open));
     tri_window_set_state(window, "reduced-motion",
@@ -135,6 +136,16 @@ static void reduce_motion(TriWindow *window, G_GNUC_UNUSED GVariant *target)
 {
     window->preferences.reduced_motion = !window->preferences.reduced_motion;
     apply_look(window);
+}
+
+static void set_language(TriWindow *window, GVariant *name)
+{
+    const char *language = g_intern_string(g_variant_get_string(name, NULL));
+    if (language == window->preferences.language)
+        return;
+    window->preferences.language = language;
+    apply_look(window);
+    g_signal_emit_by_name(window, "language-chosen");
 }
 
 /* ---- Views ---- */
@@ -231,7 +242,9 @@ static void toggle_panel(TriWindow *window, G_GNUC_UNUSED GVariant *target)
 
 static void present(TriWindow *window, G_GNUC_UNUSED GVariant *target)
 {
+    tri_window_leave_start_page(window);
     window->presenting = !window->presenting;
+    tri_set_css_class(GTK_WIDGET(window), "presenting", window->presenting);
     window->panel_presented = FALSE;
     gtk_widget_set_visible(window->blackout, FALSE);
     g_object_set(window, "fullscreened", window->presenting, NULL);
@@ -258,6 +271,8 @@ static void escape(TriWindow *window, GVariant *target)
         tri_deck_play(deck, FALSE);
     else if (tri_deck_incoming(deck))
         tri_deck_stop_loading(deck);
+    else if (tri_window_leave_start_page(window))
+        return;
     else if (focus && gtk_widget_is_ancestor(focus, window->panel))
         tri_stage_take_focus(window->stage);
     else if (window->presenting)
@@ -294,6 +309,7 @@ void tri_look_commands_init(TriWindow *window)
 {
     static const struct tri_command commands[] = {
         {"theme", set_theme, "s", "''", FALSE},
+        {"language", set_language, "s", "''", FALSE},
         {"next-theme", next_theme, NULL, NULL, FALSE},
         {"text-size", resize_text, "i", NULL, FALSE},
         {"reduced-motion", reduce_motion, NULL, "false", FALSE},

@@ -5,6 +5,7 @@
 #include "gui/panel/panel.h"
 #include "gui/resources.h"
 #include "gui/widgets/banner.h"
+#include "gui/widgets/start-page.h"
 #include "gui/widgets/words.h"
 
 G_DEFINE_FINAL_TYPE(TriWindow, tri_window, ADW_TYPE_WINDOW)
@@ -17,6 +18,7 @@ gboolean tri_gui_init(void)
         return FALSE;
     adw_init();
     tri_gui_register_resource();
+    gtk_window_set_default_icon_name("org.tricolor.Tricolor");
     g_autoptr(GtkCssProvider) style = gtk_css_provider_new();
     gtk_css_provider_load_from_resource(style, "/tricolor/ui/style.css");
     gtk_style_context_add_provider_for_display(gdk_display_get_default(), GTK_STYLE_PROVIDER(style),
@@ -103,19 +105,72 @@ void tri_window_complain(TriWindow *window, const char *heading, const char *tex
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
+/* ---- Screens ---- */
+
+static gboolean is_screen(const TriWindow *window, const char *name)
+{
+    return g_strcmp0(gtk_stack_get_visible_child_name(window->screens), name) == 0;
+}
+
+static void show_title(TriWindow *window);
+
+/* The page is made anew each time, which keeps it up to date and out of the window's start-up. */
+static void show_start_page(TriWindow *window, const char *failure)
+{
+    GtkWidget *old = gtk_stack_get_child_by_name(window->screens, "start");
+    if (old)
+        gtk_stack_remove(window->screens, old);
+    GtkWidget *page =
+        tri_start_page_new(window->preferences.recent, failure, window->requested_path != NULL);
+    gtk_stack_add_named(window->screens, page, "start");
+    gtk_stack_set_visible_child(window->screens, page);
+    gtk_widget_child_focus(page, GTK_DIR_TAB_FORWARD);
+}
+
+static void on_screen(TriWindow *window)
+{
+    tri_window_set_state(window, "start-page", g_variant_new_boolean(is_screen(window, "start")));
+    show_title(window);
+}
+
+gboolean tri_window_leave_start_page(TriWindow *window)
+{
+    if (!is_screen(window, "start") || !window->deck->sides[0])
+        return FALSE;
+    gtk_stack_set_visible_child_name(window->screens, "recording");
+    tri_stage_take_focus(window->stage);
+    return TRUE;
+}
+
+static void toggle_start_page(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+{
+    if (!is_screen(window, "start") && !window->presenting)
+        show_start_page(window, NULL);
+    else
+        tri_window_leave_start_page(window);
+}
+
 static void on_failed(TriWindow *window, const char *text)
 {
-    const char *heading = _("Could Not Open the Recording");
-    if (window->deck->sides[0]) {
-        tri_window_complain(window, heading, text);
-        return;
+    if (window->deck->sides[0])
+        tri_window_complain(window, _("Could Not Open It"), text);
+    else
+        show_start_page(window, text);
+}
+
+static void choose_screen(TriWindow *window, unsigned changes)
+{
+    const struct tri_document *incoming = tri_deck_incoming(window->deck);
+    if (changes & TRI_CHANGED_DOCUMENTS) {
+        gtk_stack_set_visible_child_name(window->screens, "recording");
+        tri_stage_take_focus(window->stage);
+    } else if (incoming && (!window->deck->sides[0] || !is_screen(window, "recording"))) {
+        g_autofree char *text = g_strdup_printf(_("Opening %s…"), incoming->name);
+        adw_status_page_set_title(window->waiting, text);
+        gtk_stack_set_visible_child_name(window->screens, "waiting");
+    } else if (!incoming && is_screen(window, "waiting")) {
+        show_start_page(window, NULL);
     }
-    adw_status_page_set_title(window->empty, heading);
-    adw_status_page_set_description(window->empty, NULL);
-    adw_status_page_set_icon_name(window->empty, "dialog-warning-symbolic");
-    gtk_label_set_text(GTK_LABEL(window->failure_text), text);
-    gtk_widget_set_visible(window->failure_text, TRUE);
-    gtk_widget_set_visible(window->retry, window->requested_path != NULL);
 }
 
 /* ---- Keeping up with the deck ---- */
@@ -123,6 +178,11 @@ static void on_failed(TriWindow *window, const char *text)
 static void show_title(TriWindow *window)
 {
     const struct tri_document *document = window->deck->sides[0];
+    if (!document || is_screen(window, "start")) {
+        adw_window_title_set_title(window->title, "Tricolor");
+        adw_window_title_set_subtitle(window->title, _("A garbage collector at work"));
+        return;
+    }
     const struct tri_state *state = tri_document_step(document)->after;
     g_autofree char *design = tri_design_title(state);
     g_autofree char *procs = g_strdup_printf(ngettext("%d P", "%d Ps", state->procs), state->procs);
@@ -148,16 +208,8 @@ static void show_title(TriWindow *window)
 
 static void on_changed(TriWindow *window, unsigned changes)
 {
-    const TriDeck *deck = window->deck;
-    const struct tri_document *incoming = tri_deck_incoming(deck);
-    if (changes & TRI_CHANGED_PROGRESS) {
-        const char *screen = deck->sides[0] ? "recording" : incoming ? "waiting" : "empty";
-        gtk_stack_set_visible_child_name(window->screens, screen);
-        g_autofree char *text = incoming ? g_strdup_printf(_("Opening %s…"), incoming->name) : NULL;
-        adw_status_page_set_title(window->waiting, text ? text : "");
-    }
-    if (changes & TRI_CHANGED_DOCUMENTS)
-        tri_stage_take_focus(window->stage);
+    if (changes & TRI_CHANGED_PROGRESS)
+        choose_screen(window, changes);
     if (changes & TRI_CHANGED_STEP)
         show_title(window);
 }
@@ -183,6 +235,8 @@ static gboolean close_request(GtkWindow *widget)
 static void tri_window_dispose(GObject *object)
 {
     TriWindow *window = TRI_WINDOW(object);
+    if (window->screens)
+        g_signal_handlers_disconnect_by_data(g_steal_pointer(&window->screens), window);
     g_object_run_dispose(G_OBJECT(window->deck)); /* lets a held program go */
     G_OBJECT_CLASS(tri_window_parent_class)->dispose(object);
 }
@@ -210,16 +264,17 @@ static void tri_window_class_init(TriWindowClass *class)
     static const struct {
         const char *id;
         glong offset;
-    } parts[] = {PART(header), PART(panel),           PART(blackout),     PART(failure_text),
-                 PART(retry),  PART(title),           PART(toasts),       PART(screens),
-                 PART(pages),  PART(waiting),         PART(empty),        PART(column),
-                 PART(paned),  PART(examples_button), PART(views_button), PART(examples),
-                 PART(recent), PART(views),           PART(collectors),   PART(safeguards)};
+    } parts[] = {PART(header), PART(panel),      PART(blackout),     PART(title),
+                 PART(toasts), PART(screens),    PART(pages),        PART(waiting),
+                 PART(column), PART(paned),      PART(views_button), PART(recent),
+                 PART(views),  PART(collectors), PART(safeguards)};
 #undef PART
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = tri_window_dispose;
     G_OBJECT_CLASS(class)->finalize = tri_window_finalize;
     GTK_WINDOW_CLASS(class)->close_request = close_request;
+    g_signal_new("language-chosen", TRI_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
     gtk_widget_class_set_template_from_resource(widget_class, "/tricolor/ui/window.ui");
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         gtk_widget_class_bind_template_child_full(widget_class, parts[i].id, FALSE,
@@ -240,11 +295,15 @@ static void add_widgets(TriWindow *window)
 
 static void tri_window_init(TriWindow *window)
 {
+    static const struct tri_command commands[] = {
+        {"start-page", toggle_start_page, NULL, "false", FALSE},
+    };
     gtk_widget_init_template(GTK_WIDGET(window));
     tri_preferences_load(&window->preferences);
     window->deck = tri_deck_new();
     window->actions = G_ACTION_MAP(g_simple_action_group_new());
     add_widgets(window);
+    tri_window_add_commands(window, commands, G_N_ELEMENTS(commands));
     tri_file_commands_init(window);
     tri_move_commands_init(window);
     tri_look_commands_init(window);
@@ -254,6 +313,8 @@ static void tri_window_init(TriWindow *window)
     g_signal_connect_swapped(window->deck, "changed", G_CALLBACK(on_changed), window);
     g_signal_connect_swapped(window->deck, "notice", G_CALLBACK(tri_window_notice), window);
     g_signal_connect_swapped(window->deck, "failed", G_CALLBACK(on_failed), window);
+    g_signal_connect_swapped(window->screens, "notify::visible-child", G_CALLBACK(on_screen),
+                             window);
 }
 
 /* A size remembered from a desk may not fit a projector. */
@@ -270,11 +331,9 @@ static void restore_size(TriWindow *window)
         gtk_window_maximize(GTK_WINDOW(window));
 }
 
-TriWindow *tri_window_new(const char *path)
+TriWindow *tri_window_new(void)
 {
     TriWindow *window = g_object_new(TRI_TYPE_WINDOW, NULL);
-    if (path)
-        tri_window_open(window, path);
     restore_size(window);
     gtk_window_present(GTK_WINDOW(window));
     return window;

@@ -1,6 +1,8 @@
 /* gui/window/window.h: the window, which joins a deck to its widgets.
  *
- * Every command is an action named win.NAME, which buttons, menus and keys all activate. */
+ * Every command is an action named win.NAME, which buttons, menus and keys all activate.
+ * Widgets are translated as they are built, so on "language-chosen" the window's owner replaces it.
+ */
 #pragma once
 
 #include "gui/model/preferences.h"
@@ -25,25 +27,26 @@ struct _TriWindow {
     GtkWidget *banner;
 
     /* From window.ui. */
-    GtkWidget *header, *panel, *blackout, *failure_text, *retry;
+    GtkWidget *header, *panel, *blackout;
     AdwWindowTitle *title;
     AdwToastOverlay *toasts;
     GtkStack *screens, *pages;
-    AdwStatusPage *waiting, *empty;
+    AdwStatusPage *waiting;
     GtkBox *column;
     GtkPaned *paned;
-    GtkMenuButton *examples_button, *views_button;
-    GMenu *examples, *recent, *views, *collectors, *safeguards;
+    GtkMenuButton *views_button;
+    GMenu *recent, *views, *collectors, *safeguards;
     AdwToast *toast; /* the one that is showing, if any */
 };
 
 /* Starts GTK. False if there is no display. */
 gboolean tri_gui_init(void);
 
-/* Shows a window on a file, on "-", or on nothing if `path` is NULL. */
-TriWindow *tri_window_new(const char *path);
+TriWindow *tri_window_new(void); /* shown, and empty */
 
+/* The path "-" is standard input. */
 void tri_window_open(TriWindow *window, const char *path);
+void tri_window_compare(TriWindow *window, const char *before, const char *after);
 void tri_window_run(TriWindow *window, const struct tri_job *job, const char *name);
 void tri_window_guide_views(TriWindow *window, unsigned views);
 void tri_window_notice(TriWindow *window, const char *text);
@@ -67,6 +70,9 @@ void tri_window_add_check(TriWindow *window, GMenu *menu, const char *label, con
                           GCallback activate);
 void tri_window_enable(TriWindow *window, const char *name, gboolean enabled);
 void tri_window_set_state(TriWindow *window, const char *name, GVariant *state);
+
+/* Goes back to the recording, if the start page covers one. */
+gboolean tri_window_leave_start_page(TriWindow *window);
 
 void tri_file_commands_init(TriWindow *window);
 void tri_move_commands_init(TriWindow *window);

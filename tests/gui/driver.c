@@ -3,10 +3,11 @@
 #include <gdk/x11/gdkx.h>
 #include <glib/gstdio.h>
 
-#include "gui/course/course.h"
+#include "gui/app.h"
+#include "gui/model/language.h"
 #include "trace/story/label.h"
 
-enum { PATIENCE_SECONDS = 60 };
+enum { PATIENCE_SECONDS = 40 };
 
 TriWindow *window;
 TriDeck *deck;
@@ -143,6 +144,12 @@ void type(const char *text)
     send("type", quoted);
 }
 
+void enter(const char *text)
+{
+    type(text);
+    press("Return");
+}
+
 void point_at(GtkWidget *widget, struct tri_xy place, const char *then)
 {
     GtkNative *native = gtk_widget_get_native(widget);
@@ -167,27 +174,20 @@ void choose_file(const char *path)
 {
     AWAIT(GTK_IS_FILE_CHOOSER(dialog()));
     press("ctrl+a");
-    type(path);
-    press("Return");
+    enter(path);
     AWAIT(!GTK_IS_FILE_CHOOSER(dialog()));
 }
 
 /* ---- The window ---- */
 
-static void forget_window(void)
-{
-    window = NULL;
-    deck = NULL;
-}
-
 void start_window(const char *path)
 {
-    window = tri_window_new(path);
-    tri_course_attach(window);
-    if (!path)
+    tri_app_start(&window);
+    if (path)
+        tri_window_open(window, path);
+    else
         gtk_widget_activate_action(GTK_WIDGET(window), "win.example", "s", "when-is-marking-done");
     deck = window->deck;
-    g_signal_connect(window, "unrealize", forget_window, NULL);
     AWAIT(gtk_widget_get_mapped(GTK_WIDGET(window)));
 }
 
@@ -296,6 +296,7 @@ static void seal_home(void)
 int main(int argc, char **argv)
 {
     seal_home();
+    tri_language_use("system");
     g_test_init(&argc, &argv, NULL);
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
     if (tri_gui_init()) {

@@ -31,6 +31,7 @@ void await_recording(void);
 /* These go to the topmost dialog, or else the window, and return once they have been handled. */
 void press(const char *keys); /* xdotool's names, with spaces between */
 void type(const char *text);
+void enter(const char *text);                                            /* and then Return */
 void point_at(GtkWidget *widget, struct tri_xy place, const char *then); /* such as "click 1" */
 void choose_file(const char *path);
 

@@ -30,6 +30,26 @@ static void test_opens_and_remembers(void)
     g_assert_cmpstr(label, ==, "-my__file.txt");
 }
 
+static void test_start_page(void)
+{
+    g_autofree char *path = write_file("a&b.scenario", SCENARIO, -1);
+    open_window(path);
+    press("Right alt+Home");
+    uint64_t left_at = position();
+    g_assert_false(is_shown(TRI_VIEW_NARRATION));
+    press("Escape");
+    g_assert_true(is_shown(TRI_VIEW_NARRATION));
+    g_assert_cmpuint(position(), ==, left_at);
+
+    press("alt+Home");
+    click(find_label(window->screens, "Example Scenarios"));
+    AWAIT(find_label(window->screens, "a&b.scenario"));
+    click(find_label(window->screens, "a&b.scenario"));
+    await_recording();
+    g_assert_true(is_shown(TRI_VIEW_NARRATION));
+    g_assert_cmpuint(position(), ==, left_at - 1);
+}
+
 static void test_drop_opens(void)
 {
     g_autofree char *path = write_file("dropped.scenario", SCENARIO, -1);
@@ -55,7 +75,7 @@ static void test_error_then_reload(void)
     g_autofree char *path = write_file("typo.scenario", "heap {\n  A.f = = B\n}\n", -1);
     open_window(path);
     g_assert_nonnull(find_label(window, "typo.scenario:2:"));
-    press("Right space End c F5 ctrl+e"); /* with nothing open, these do nothing */
+    press("Right End c F5 ctrl+e"); /* with nothing open, these do nothing */
     g_assert_null(dialog());
 
     g_free(write_file("typo.scenario", SCENARIO, -1));
@@ -119,7 +139,7 @@ static void test_cancels_opening(void)
     start_window(path);
     AWAIT(find_label(window, "Opening silent"));
     press("Escape");
-    g_assert_nonnull(find_label(window, "Nothing Is Open"));
+    g_assert_nonnull(find_label(window, "Your Files"));
     close(writer);
 }
 
@@ -165,6 +185,7 @@ static void test_exports(void)
 void add_file_tests(void)
 {
     add_test("/files/opens-and-remembers", test_opens_and_remembers);
+    add_test("/files/start-page", test_start_page);
     add_test("/files/drop-opens", test_drop_opens);
     add_test("/files/error-then-reload", test_error_then_reload);
     add_test("/files/failure-keeps-what-is-open", test_failure_keeps_what_is_open);

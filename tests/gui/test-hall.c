@@ -54,6 +54,30 @@ static void test_remembers_the_layout(void)
     g_assert_nonnull(find_label(window->panel, "All events"));
 }
 
+static void choose_language(const char *language)
+{
+    TriWindow *old = window;
+    gtk_widget_activate_action(GTK_WIDGET(window), "win.language", "s", language);
+    AWAIT(window != old);
+    deck = window->deck;
+    await_recording();
+}
+
+static void test_language_keeps_the_place(void)
+{
+    open_window(NULL);
+    press("Right Right m Right");
+    uint64_t place = position();
+    choose_language("zh_CN");
+    g_assert_cmpstr(g_get_language_names()[0], ==, "zh_CN");
+    g_assert_cmpstr(window->preferences.language, ==, "zh_CN");
+    g_assert_cmpuint(position(), ==, place);
+    choose_language("system");
+    g_assert_cmpstr(g_get_language_names()[0], !=, "zh_CN");
+    press("alt+Left");
+    g_assert_cmpuint(position(), ==, place - 1);
+}
+
 static void count_frames(gpointer frames, unsigned changes)
 {
     *(int *)frames += changes == TRI_CHANGED_FRAME;
@@ -110,6 +134,7 @@ void add_hall_tests(void)
 {
     add_test("/hall/presents", test_presents);
     add_test("/hall/remembers-the-layout", test_remembers_the_layout);
+    add_test("/hall/language-keeps-the-place", test_language_keeps_the_place);
     add_test("/hall/reduced-motion", test_reduced_motion);
     add_test("/hall/everything-fits-a-projector", test_everything_fits_a_projector);
 }

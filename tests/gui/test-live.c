@@ -135,10 +135,10 @@ static void test_run_dialog(void)
     press("ctrl+n");
     AWAIT(dialog());
     press("Tab Tab Tab Tab ctrl+a"); /* size, collector, detail, Ps */
-    type("many\n");
+    enter("many");
     AWAIT(find_label(dialog(), "many"));
     press("ctrl+a");
-    type("3\n");
+    enter("3");
     AWAIT(!dialog());
     await_recording();
     g_assert_cmpstr(tri_document_title(deck->sides[0]), ==, "hello");

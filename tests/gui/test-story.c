@@ -32,6 +32,11 @@ static gboolean is_barrier(const struct tri_step *step)
     return step->event.code == TRI_EV_BARRIER;
 }
 
+static gboolean scans_span(const struct tri_step *step)
+{
+    return step->after->span_scans > step->before->span_scans;
+}
+
 static gboolean ends_cycle(const struct tri_step *step)
 {
     return step->event.code == TRI_EV_CYCLE_END;
@@ -55,7 +60,7 @@ static void test_steps_both_ways(void)
 
     press("ctrl+g");
     AWAIT(dialog());
-    type("33\n");
+    enter("33");
     AWAIT(!dialog());
     g_assert_cmpuint(position(), ==, 33);
     press("BackSpace");
@@ -86,11 +91,14 @@ static void test_strides(void)
     press("Right Right Left Left"); /* faster than the searches */
     g_assert_cmpuint(position(), ==, second);
 
-    press("shift+Right shift+Right shift+Right");
-    uint64_t third_action = position();
-    g_assert_cmpuint(third_action, >, second + 3);
+    /* A whole scan is one action, from wherever in it one starts. */
+    tri_deck_jump(deck, 0, next_step_where(scans_span));
+    uint64_t scanning = position();
+    press("shift+Right");
+    uint64_t action = position();
+    g_assert_cmpuint(action, >, scanning + 1);
     press("shift+Right shift+Left");
-    g_assert_cmpuint(position(), ==, third_action);
+    g_assert_cmpuint(position(), ==, action);
     press("ctrl+Page_Up");
     g_assert_cmpint(step_on(0)->event.code, ==, TRI_EV_PAUSE_BEGIN);
 }
@@ -129,7 +137,7 @@ static void test_breakpoints(void)
 {
     open_window(NULL);
     press("ctrl+i");
-    type("C\n");
+    enter("C");
     g_assert_cmpuint(deck->selection.id, ==, object_called("C").id);
     uint64_t changes = next_step_where(changes_selected_color);
     press("Escape x n");
@@ -140,11 +148,15 @@ static void test_breakpoints(void)
     press("shift+n");
     g_assert_cmpuint(position(), ==, changes);
     press("shift+n");
-    g_assert_cmpuint(position(), ==, changes);
+    uint64_t allocated = position();
+    g_assert_cmpint(step_on(0)->event.code, ==, TRI_EV_ALLOC);
+    press("shift+n");
+    g_assert_cmpuint(position(), ==, allocated);
     AWAIT(find_label(window, "No earlier step matches"));
 
     /* Playing stops there too, even at a thousand steps a frame. */
-    press("x Home ctrl+b");
+    tri_deck_jump(deck, 0, deck->sides[0]->progress.ready_step);
+    press("x ctrl+b");
     click(find_label(window->panel, "Any barrier fires"));
     uint64_t barrier = next_step_where(is_barrier);
     tri_deck_set_speed(deck, tri_speed_count - 1);
