@@ -8,8 +8,10 @@
 #include "core/sched/sched.h"
 #include "core/sweep/sweep.h"
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the name being declared cannot have them */
 #define FOR_EACH_P(p, heap) \
     for (struct tri_p *p = (heap)->ps; (p) < (heap)->ps + (heap)->procs; (p)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 struct tri_p {
     struct tri_p_head head;
@@ -31,6 +33,7 @@ struct tri_p {
     bool idle, borrowed; /* borrowed: idle, but a ragged barrier's initiator is acting for it */
     int64_t idle_since;
     uint32_t switches, switches_seen; /* for the monitor, to spot a G that has run for long */
+    uint32_t switches_seen_by_thief;
     int64_t seen_at;
 
     struct tri_g *worker;

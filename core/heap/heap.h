@@ -55,8 +55,9 @@ struct span_bits {
      * it `mixed`. From then on its page's pointer bitmap tells. */
     uint64_t layout;
     bool mixed;
-    uint8_t owner; /* whether it is in a span queue: see core/mark/shade.h */
-    uint16_t slots;
+    uint8_t owner;              /* whether it is in a span queue: see core/mark/shade.h */
+    uint16_t slots;             /* as in the span's record */
+    uint32_t reciprocal;        /* likewise */
     uint64_t words[SLOT_WORDS]; /* marks and scans in turn: see mark_word() */
 } CACHE_ALIGNED;
 

@@ -19,6 +19,7 @@ static void span_init(struct tri_heap *heap, struct span *span, unsigned span_cl
     span->allocated = 0;
     span->cursor = 0;
     bits_of(heap, span)->slots = span->slots;
+    bits_of(heap, span)->reciprocal = span->reciprocal;
     span->large_type = NULL;
     span->span_class = (uint8_t)span_class;
     store_relaxed(&span->sweepgen, heap->sweep.sweepgen);
@@ -75,7 +76,7 @@ static void write_layout(uint64_t *bitmap, size_t slot, size_t words, uint64_t l
 {
     size_t first = slot * words, shift = first % 64;
     write_bits(&bitmap[first / 64], low_bits(words) << shift, layout << shift);
-    if (shift + words > 64)
+    if (shift && shift + words > 64)
         write_bits(&bitmap[first / 64 + 1], low_bits(words) >> (64 - shift),
                    layout >> (64 - shift));
 }

@@ -1,4 +1,4 @@
-/* core/mark/lookahead.h: fetching the memory of queued spans before their turn comes.
+/* core/mark/lookahead.h: fetching the memory of queued work before its turn comes.
  *
  * Nothing here changes what is marked. It is why a FIFO of spans beats a stack of objects: the
  * work to come is known, so its cache misses can overlap with the scan at hand. */
@@ -7,7 +7,7 @@
 #include "core/mark/readspan.h"
 
 enum { BITS_AHEAD = 6, GRAY_AHEAD = 2 }; /* places in the queue */
-enum { LONG_TRAIL = 32 /* objects */, TRAIL_BYTES = 3072 };
+enum { LONG_TRAIL = 32 /* objects */, TRAIL_BYTES = 3072, OBJECT_BYTES = 320 };
 
 static inline uint64_t span_queue_peek(const struct span_queue *queue, uint32_t place)
 {
@@ -29,6 +29,17 @@ TEMPLATE void prefetch_gray(const struct tri_heap *heap, size_t page)
     for (size_t word = 0; word * 64 < bits->slots; word++)
         FOR_EACH_BIT (slot, gray_in(bits, word))
             __builtin_prefetch(heap->pages.base + page * PAGE_BYTES + (word * 64 + slot) * size);
+}
+
+/* The object that a workbuf will give next, unless the scan at hand pushes another. */
+TEMPLATE void prefetch_next_object(const struct tri_heap *heap, const struct workbuf *buf)
+{
+    if (buf->count == 0)
+        return;
+    uint64_t id = buf->entries[buf->count - 1] & low_bits(OBLET_SHIFT);
+    const struct span *span = &heap->pages.spans[tri_object_span(id)];
+    for (size_t at = 0; at < MIN(span->slot_size, OBJECT_BYTES); at += 64)
+        __builtin_prefetch(slot_address(heap, span, tri_object_slot(id)) + at);
 }
 
 /* Where pointers that stay within the span will probably lead. */

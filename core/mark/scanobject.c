@@ -1,4 +1,5 @@
 /* core/mark/scanobject.c: scanning one object from a workbuf. Go's counterpart: scanObject. */
+#include "core/mark/lookahead.h"
 #include "core/mark/shade.h"
 
 enum { OBLET_WORDS = TRI_OBLET_BYTES / WORD_BYTES };
@@ -17,6 +18,7 @@ TEMPLATE void scan_object(struct tri_p *p, bool observed)
     uint64_t id = entry & low_bits(OBLET_SHIFT), oblet = entry >> OBLET_SHIFT;
     const struct span *span = &p->heap->pages.spans[tri_object_span(id)];
     size_t slot = tri_object_slot(id), from = oblet * OBLET_WORDS;
+    prefetch_next_object(p->heap, buf);
     if (observed)
         RECORD(p, POP, id, oblet, buf->id);
     if (oblet == 0) {

@@ -6,21 +6,27 @@
  * Go's counterparts: greyobject, and tryDeferToSpanScan in runtime/mgcmark_greenteagc.go. */
 #include "core/mark/shade.h"
 
-static void shade_by_itself(struct tri_p *p, void *pointer, bool in_batch)
+#define BY_ITSELF (UINT64_C(1) << 63) /* with an offset into the heap, in place of an id */
+
+static void shade_by_itself(struct tri_p *p, size_t offset, bool in_batch)
 {
     struct tri_heap *heap = p->heap;
-    const struct span *span = span_of(heap, pointer);
-    size_t slot = span ? slot_of(heap, span, pointer) : 0;
-    if (UNLIKELY(!span || slot >= span->slots ||
+    /* Acquire, paired with span_new(): the span's records are filled in. */
+    size_t page = load_acquire(&heap->pages.first_page[offset / PAGE_BYTES]);
+    const struct span *span = &heap->pages.spans[page];
+    struct span_bits *bits = &heap->pages.bits[page];
+    size_t slot = slot_at(offset - page * PAGE_BYTES, bits->reciprocal);
+    /* Free pages lead to page 0, which has no slots. */
+    if (UNLIKELY(slot >= bits->slots ||
                  (heap->settings.checkmark && !slot_is_allocated(span, slot)))) {
-        report_fault(heap, pointer, NULL,
+        report_fault(heap, heap->pages.base + offset, NULL,
                      "marking found a pointer to memory that is not allocated");
         return;
     }
-    uint64_t *marks = mark_word(bits_of(heap, span), slot / 64);
+    uint64_t *marks = mark_word(bits, slot / 64);
     if (load_relaxed(marks) & bit(slot) || fetch_or_seq_cst(marks, bit(slot)) & bit(slot))
         return;
-    uint64_t id = tri_object_id(page_of_span(heap, span), slot);
+    uint64_t id = tri_object_id(page, slot);
     RECORD(p, SHADE, id, 1);
     if (is_noscan(span->span_class)) {
         count_black(p, 1, span->slot_size);
@@ -77,37 +83,40 @@ static inline uint64_t *mark_word_of(struct span_bits *bits, uint64_t id)
     return mark_word(&bits[tri_object_span(id)], id / 64 % (SLOT_WORDS / 2));
 }
 
-/* Replaces addresses by the ids of the objects among them that are queued by span, and shades the
- * others. */
-TEMPLATE size_t find_ids(struct tri_p *p, uint64_t *addresses, size_t count, bool in_batch)
+/* Replaces addresses by ids, dropping those outside the heap. */
+TEMPLATE size_t find_ids(const struct pages *pages, uint64_t *addresses, size_t count)
 {
-    const struct pages *pages = &p->heap->pages;
     const uint8_t *queued_class = pages->queued_class;
-    char *base = pages->base;
-    size_t limit = pages->limit, ids = 0;
+    struct span_bits *bits = pages->bits;
+    size_t base = (uintptr_t)pages->base, limit = pages->limit, ids = 0;
     for (size_t i = 0; i < count; i++) {
-        size_t offset = addresses[i] - (uintptr_t)base, page = offset / PAGE_BYTES;
+        size_t offset = addresses[i] - base, page = offset / PAGE_BYTES;
         if (page >= limit)
             continue;
-        unsigned span_class = queued_class[page];
-        if (!span_class) {
-            shade_by_itself(p, base + offset, in_batch);
-            continue;
+        if (queued_class[page]) {
+            uint32_t reciprocal = size_classes[queued_class[page] / 2].reciprocal;
+            addresses[ids] = tri_object_id(page, slot_at(offset % PAGE_BYTES, reciprocal));
+            __builtin_prefetch(mark_word_of(bits, addresses[ids++]));
+        } else {
+            addresses[ids++] = BY_ITSELF | offset;
+            __builtin_prefetch(&bits[load_relaxed(&pages->first_page[page])]);
         }
-        size_t slot = slot_at(offset % PAGE_BYTES, size_classes[span_class / 2].reciprocal);
-        addresses[ids++] = tri_object_id(page, slot);
-        __builtin_prefetch(mark_word_of(pages->bits, tri_object_id(page, slot)));
     }
     return ids;
 }
 
-/* No branch depends on a mark bit, since it would be wrong half the time. */
-TEMPLATE size_t keep_white(struct span_bits *bits, uint64_t *ids, size_t count)
+/* Keeps the white objects that are queued by span, and shades those that are not. For the first
+ * kind no branch depends on the mark, since it would be wrong half the time. */
+TEMPLATE size_t keep_white(struct tri_p *p, uint64_t *ids, size_t count, bool in_batch)
 {
+    struct span_bits *bits = p->heap->pages.bits;
     size_t white = 0;
     for (size_t i = 0; i < count; i++) {
         uint64_t id = ids[white] = ids[i];
-        white += ~load_relaxed(mark_word_of(bits, id)) >> id % 64 & 1;
+        if (id & BY_ITSELF)
+            shade_by_itself(p, id & ~BY_ITSELF, in_batch);
+        else
+            white += ~load_relaxed(mark_word_of(bits, id)) >> id % 64 & 1;
     }
     return white;
 }
@@ -117,7 +126,7 @@ TEMPLATE void shade_all_as(struct tri_p *p, uint64_t *ids, size_t count, bool in
                            bool observed)
 {
     struct span_bits *bits = p->heap->pages.bits;
-    count = keep_white(bits, ids, find_ids(p, ids, count, in_batch));
+    count = keep_white(p, ids, find_ids(&p->heap->pages, ids, count), in_batch);
     for (size_t i = 0; i < count; i++)
         prefetch_to_write(mark_word_of(bits, ids[i]));
     for (size_t i = 0; i < count;) {

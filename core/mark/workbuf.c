@@ -85,7 +85,7 @@ static void set_buffers(struct tri_p *p, struct workbuf *primary, struct workbuf
 static void make_room(struct tri_p *p, bool in_batch)
 {
     struct gc_work *work = &p->work;
-    if (!work->primary) {
+    if (!work->primary || !work->secondary) { /* it has both or neither */
         struct workbuf *empty = get_empty(p), *full = try_get_full(p);
         set_buffers(p, empty, full ? full : get_empty(p));
     } else if (in_batch) { /* more is coming, so there is no point in swapping */

@@ -77,6 +77,9 @@ void note_wait(struct driver *driver, struct note *note, uint32_t seen, int64_t 
 /* For waits that another thread ends within microseconds, without posting anything. */
 void spin_while(struct driver *driver, const uint32_t *word, uint32_t seen);
 
+/* For real threads, and times too short to sleep. */
+void spin_for(int64_t ns);
+
 /* Lets other threads get on, for a loop that polls several things. */
 void pause_briefly(struct driver *driver);
 

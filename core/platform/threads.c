@@ -92,6 +92,12 @@ void spin_while(struct driver *driver, const uint32_t *word, uint32_t seen)
             futex_wait(word, seen, NAP_TIME);
 }
 
+void spin_for(int64_t ns)
+{
+    for (int64_t until = os_now() + ns; os_now() < until;)
+        relax();
+}
+
 void pause_briefly(struct driver *driver)
 {
     static const uint32_t unchanging;

@@ -3,6 +3,8 @@
 
 enum { GLOBAL_QUEUE_TURN = 61 }; /* so that two Gs waking each other cannot starve the rest */
 
+#define STEAL_DELAY (3 * MICROSECOND) /* as for Go's runnext */
+
 /* Waits with the lock let go, and returns with it held. */
 void wait_locked(struct tri_heap *heap, struct note *note)
 {
@@ -82,6 +84,16 @@ static struct tri_g *pop_runnable(struct scheduler *sched, struct g_queue *queue
     return NULL;
 }
 
+/* A G that wakes another often blocks a moment later, and its P then runs the other with a warm
+ * cache. So a lone G is stolen only if its P has not switched since the last look. */
+static bool may_steal_from(struct tri_p *victim)
+{
+    struct g_queue *queue = &victim->run_queue;
+    bool stuck = victim->switches == victim->switches_seen_by_thief;
+    victim->switches_seen_by_thief = victim->switches;
+    return stuck || victim->idle || queue->head != queue->tail || victim->heap->driver.stepped;
+}
+
 static struct tri_g *find_queued(struct tri_p *p)
 {
     struct tri_heap *heap = p->heap;
@@ -92,8 +104,11 @@ static struct tri_g *find_queued(struct tri_p *p)
         g = pop_runnable(&heap->sched, &p->run_queue);
     if (!g)
         g = pop_runnable(&heap->sched, &heap->sched.global);
-    for (int i = 1; !g && heap->sched.runnable && i < heap->procs; i++)
-        g = pop_runnable(&heap->sched, &heap->ps[(p->id + i) % heap->procs].run_queue);
+    for (int i = 1; !g && heap->sched.runnable && i < heap->procs; i++) {
+        struct tri_p *victim = &heap->ps[(p->id + i) % heap->procs];
+        if (may_steal_from(victim))
+            g = pop_runnable(&heap->sched, &victim->run_queue);
+    }
     return g;
 }
 
@@ -124,6 +139,13 @@ static void go_idle(struct m *m)
         give_p(m, p);
 }
 
+static void wait_to_steal(struct scheduler *sched)
+{
+    unlock(&sched->lock);
+    spin_for(STEAL_DELAY);
+    lock(&sched->lock);
+}
+
 /* NULL when the heap is being freed. */
 static struct tri_g *find_runnable(struct m *m)
 {
@@ -144,7 +166,10 @@ static struct tri_g *find_runnable(struct m *m)
             struct tri_g *g = find_work(p);
             if (g)
                 return g;
-            go_idle(m);
+            if (sched->runnable && !m->heap->driver.stepped)
+                wait_to_steal(sched);
+            else
+                go_idle(m);
         }
     }
     return NULL;

@@ -12,11 +12,21 @@ struct span *lock_specials_of(struct tri_p *p, const void *object)
     return span;
 }
 
+/* The list is in falling order of address, so a new object's place is usually the first. */
+static struct special **place_of(struct span *span, const char *object)
+{
+    struct special **link = &span->specials;
+    while (*link && (*link)->object > object)
+        link = &(*link)->next;
+    return link;
+}
+
 /* The link to the object's special of that kind, or NULL. */
 struct special **special_find(struct span *span, const void *object, unsigned kind)
 {
-    for (struct special **link = &span->specials; *link; link = &(*link)->next)
-        if ((*link)->object == object && (*link)->kind == kind)
+    for (struct special **link = place_of(span, object); *link && (*link)->object == object;
+         link = &(*link)->next)
+        if ((*link)->kind == kind)
             return link;
     return NULL;
 }
@@ -31,8 +41,9 @@ struct special *special_add(struct tri_p *p, struct span *span, struct special c
     else if (!(special = metadata_alloc(heap, sizeof *special)))
         return NULL;
     *special = contents;
-    special->next = span->specials;
-    span->specials = special;
+    struct special **place = place_of(span, special->object);
+    special->next = *place;
+    *place = special;
     size_t page = page_of_span(heap, span);
     fetch_or_seq_cst(&sweep->has_specials[page / 64], bit(page));
     if (special->kind == SPECIAL_SAMPLE)

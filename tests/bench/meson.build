@@ -38,6 +38,13 @@ bench_programs = [
   executable('import', 'import.c', dependencies: go_files_dep, build_by_default: false),
   executable('replay', 'replay.c', dependencies: trace_dep, build_by_default: false),
   executable(
+    'calls',
+    'calls.c',
+    link_with: workload_library,
+    dependencies: [core_dep, measure_dep],
+    build_by_default: false,
+  ),
+  executable(
     'shapes',
     'shapes.c',
     link_with: workload_library,

@@ -53,6 +53,11 @@ const struct run runs[] = {
     ON_PROCS("trees, 1 P", "1", "trees", "17", "10", "wall_ms peak_mb"),
     ON_PROCS("trees, 8 Ps", "8", "trees", "17", "10", "wall_ms peak_mb"),
 
+    {"calls", "100,000 calls", "tricolor", "$build/tests/bench/calls $size", "100000", "100", "total_ms"},
+    {"calls", "a million calls", "tricolor", "$build/tests/bench/calls $size", "1000000", "1000",
+     "total_ms new_ns tiny_ns array_ns large_ns swap_ns copy_ns weak_ns finalizer_ns cleanup_ns pool_ns "
+     "mutex_ns buffered_ns round_trip_ns go_ns yield_ns blocking_ns stats_ns"},
+
     PAUSES("pauses of trees", "trees", "18", "13"),
     PAUSES("pauses, 1,000 Gs", "parked", "1000", "10"),
     PAUSES("pauses, 100,000 Gs", "parked", "100000", "100"),
@@ -201,6 +206,8 @@ const struct goal goals[] = {
      RATIO("gctrace log/tricolor/total_ms", "gctrace log/tricolor/cycles", 1e3)},
     {"explorer: seconds for the slowest scenario", AT_MOST, 10, RATIO("every scenario/tricolor/slowest_ms", NULL, 1e-3)},
     {"ten times the size: time of the worst command", AT_MOST, 12, COMPUTED(worst_scaling)},
+    {"ten times the calls of the library: time", AT_MOST, 12,
+     RATIO("a million calls/tricolor/total_ms", "100,000 calls/tricolor/total_ms", 1)},
 
     /* Off the beaten track, Go should at least not win. */
     {"pointer array: speed over Go's", AT_LEAST, 1, SPEEDUP("pointer array", "cycle_ms")},
