@@ -96,6 +96,12 @@ static inline bool id_is_marked(const struct tri_heap *heap, uint64_t id)
     return load_relaxed(mark_word(&heap->pages.bits[tri_object_span(id)], slot / 64)) & bit(slot);
 }
 
+static inline bool is_white_address(const struct tri_heap *heap, uint64_t address)
+{
+    uint64_t id = object_id(heap, (const void *)address);
+    return id && !id_is_marked(heap, id);
+}
+
 /* The pointer mask of an object of `words` words, from its page's bitmap. */
 static inline uint64_t mixed_layout(const uint64_t *bitmap, size_t slot, size_t words)
 {

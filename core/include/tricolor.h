@@ -369,8 +369,9 @@ bool tri_are_globals_scanned(const struct tri_heap *heap);
  * byte. What decides a G's future must be here, in its roots or in the heap. One block a heap. */
 void *tri_program_state(struct tri_heap *heap, size_t size);
 
-/* Equal for states with the same futures, however they were reached. */
-uint64_t tri_fingerprint(struct tri_heap *heap);
+/* Equal for states with the same futures, however they were reached. `most_stores` bounds the
+ * pointer stores of the whole run: if no barrier buffer can fill, more states are equal. */
+uint64_t tri_fingerprint(struct tri_heap *heap, size_t most_stores);
 
 /* The whole state of a heap that is not being recorded, stacks included. tri_save() takes over
  * the memory of `reuse`, which may be NULL. Release a snapshot with free(). */

@@ -34,7 +34,7 @@ TEMPLATE void scan_object(struct tri_p *p, bool observed)
     size_t end = visit_object(p->heap, span, slot, from, from + OBLET_WORDS, find_pointer, p);
     p->work.scan_work += (int64_t)((end - from) * WORD_BYTES);
     if (observed)
-        before_shading(p, p->work.found_count);
+        before_shading(p, found_white(p));
     shade_found(p);
     if (observed) {
         p->work.hand[slot / 64] = 0;

@@ -110,14 +110,16 @@ static void scan_one_by_one(struct tri_p *p, struct span_scan *scan)
         count = list_slots(list, count, word, scan->hand.taken[word]);
     for (size_t next = 0; next < count; next++) {
         size_t slot = list[next];
+        if (!p->heap->mark.follow_in_span)
+            p->trail = 0; /* all that is left to do is what is in hand, in order */
         before_reading(p, tri_object_id(scan->hand.page, slot));
         read_one(p, &scan->hand, slot);
-        bool found_any = p->work.found_count;
+        bool followed_any = false;
         for (size_t word = 0; word < scan->words; word++) {
             remember(p, followed_in(scan, word));
-            found_any |= followed_in(scan, word) != 0;
+            followed_any |= followed_in(scan, word) != 0;
         }
-        before_shading(p, found_any);
+        before_shading(p, followed_any || found_white(p));
         for (size_t word = 0; word < scan->words; word++)
             count = list_slots(list, count, word, mark_followed(p, scan, word, true));
         shade_found(p);

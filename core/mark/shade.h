@@ -38,11 +38,20 @@ static inline void before_reading(struct tri_p *p, uint64_t id)
     RECORD(p, SCAN_OBJECT, id);
 }
 
-static inline void before_shading(struct tri_p *p, bool read_any)
+/* If not, the shading will do nothing whenever it comes, and needs no step point. */
+static inline bool found_white(const struct tri_p *p)
+{
+    for (size_t i = 0; p->heap->driver.stepped && i < p->work.found_count; i++)
+        if (is_white_address(p->heap, p->work.found[i]))
+            return true;
+    return false;
+}
+
+static inline void before_shading(struct tri_p *p, bool matters)
 {
     for (size_t i = 0; i < p->work.found_count; i++)
         remember(p, p->work.found[i]);
-    if (read_any)
+    if (matters)
         step(p, TRI_AT_SHADE);
 }
 

@@ -76,9 +76,17 @@ static void add_queues(uint64_t *hash, const struct tri_p *p)
     for (uint32_t i = 0; i < queue->chain_length;
          i++, entry = p->heap->mark.span_links[tri_object_span(entry)])
         add(hash, entry);
-    add(hash, (uint64_t)(p->barrier.next - p->barrier.entries));
-    for (const uint64_t *at = p->barrier.entries; at < p->barrier.next; at++)
-        add(hash, *at);
+}
+
+/* Flushing does nothing with nil or a marked object, and marks last as long as the barrier does. */
+static void add_barrier_buffer(uint64_t *hash, const struct tri_p *p, size_t most_stores)
+{
+    const struct barrier_buffer *buffer = &p->barrier;
+    bool can_fill = most_stores > (size_t)(buffer->end - buffer->entries) / 2;
+    add(hash, can_fill ? (uint64_t)(buffer->next - buffer->entries) : 0);
+    for (const uint64_t *at = buffer->entries; at < buffer->next; at++)
+        if (is_white_address(p->heap, *at))
+            add(hash, *at);
 }
 
 static void add_p(uint64_t *hash, const struct tri_p *p)
@@ -89,6 +97,7 @@ static void add_p(uint64_t *hash, const struct tri_p *p)
         add(hash, (uint64_t)(p->g ? p->g->id : 0) << 32 | p->point << 8 |
                       (p->g == p->worker ? p->worker_mode : 0) << 1 | !!p->m->thread.waits_on);
         add(hash, p->trail);
+        add_bytes(hash, (const char *)p->work.hand, sizeof p->work.hand);
     }
     add(hash, (uintptr_t)p->cache.tiny + (p->cache.tiny ? p->cache.tiny_used << 56 : 0));
     for (unsigned i = 0; i < COUNT_OF(p->cache.cached); i++)
@@ -115,15 +124,28 @@ static void add_span(uint64_t *hash, const struct tri_heap *heap, const struct s
     }
 }
 
-/* The order in these lists decides which span is swept, or allocated from, next. */
-static void add_centrals(uint64_t *hash, const struct tri_heap *heap)
+/* The order in these sets decides which span is swept, or allocated from, next. */
+static void add_central(uint64_t *hash, const struct central *central)
 {
-    for (size_t span_class = 0; span_class < TRI_SPAN_CLASSES; span_class++)
-        for (size_t set = 0; set < 4; set++)
-            for (const struct set_block *block = heap->centrals[span_class].sets[set / 2][set % 2];
-                 block; block = block->below)
-                for (size_t i = 0; i < block->count; i++)
-                    add(hash, (uint64_t)block->pages[i] * 4 + set);
+    for (size_t set = 0; set < 4; set++)
+        for (const struct set_block *block = central->sets[set / 2][set % 2]; block;
+             block = block->below)
+            for (uint32_t i = 0; i < block->count; i++)
+                add(hash, block->pages[i] * 4 + set);
+}
+
+static void add_spans(uint64_t *hash, struct tri_heap *heap)
+{
+    bool class_added[TRI_SPAN_CLASSES] = {false};
+    for (size_t page = 0; page < heap->pages.frontier; page++) {
+        const struct span *span = span_starting_at(heap, page);
+        if (!span)
+            continue;
+        add_span(hash, heap, span);
+        if (!class_added[span->span_class])
+            add_central(hash, &heap->centrals[span->span_class]);
+        class_added[span->span_class] = true;
+    }
 }
 
 static void add_marker(uint64_t *hash, const struct tri_heap *heap)
@@ -148,7 +170,7 @@ static void add_marker(uint64_t *hash, const struct tri_heap *heap)
         add_workbuf(hash, buf);
 }
 
-uint64_t tri_fingerprint(struct tri_heap *heap)
+uint64_t tri_fingerprint(struct tri_heap *heap, size_t most_stores)
 {
     uint64_t hash = 0;
     add_marker(&hash, heap);
@@ -158,16 +180,15 @@ uint64_t tri_fingerprint(struct tri_heap *heap)
                    : heap->counts.live);
     for (size_t kind = 0; kind < COUNT_OF(heap->sweep.due); kind++)
         add_specials(&hash, heap->sweep.due[kind].head);
-    FOR_EACH_P (p, heap)
+    FOR_EACH_P (p, heap) {
         add_p(&hash, p);
+        add_barrier_buffer(&hash, p, most_stores);
+    }
     for_each_g(heap, add_g, &hash);
     add(&hash, heap->sched.last_id);
     for (const struct tri_g *g = heap->sched.dead_with_memory; g; g = g->next)
         add(&hash, (uintptr_t)g); /* the next G's place among the root jobs */
-    for (size_t page = 0; page < heap->pages.frontier; page++)
-        if (span_starting_at(heap, page))
-            add_span(&hash, heap, span_starting_at(heap, page));
-    add_centrals(&hash, heap);
+    add_spans(&hash, heap);
     visit_globals(heap, 0, SIZE_MAX, add_slot, &hash);
     add_bytes(&hash, heap->program_state, heap->program_state_bytes);
     return hash;

@@ -17,7 +17,7 @@ enum { MOVES_BETWEEN_REPORTS = 4096, MAX_SNAPSHOT_BYTES = 1 << 30 };
 /* A state on the schedule being tried. */
 struct level {
     struct tri_snapshot *snapshot; /* its memory is kept for the next state at this depth */
-    size_t choices, tried;
+    size_t first, next, end;       /* the moves to try */
 };
 
 struct explorer {
@@ -45,7 +45,7 @@ static bool is_new_state(struct explorer *explorer)
 {
     return explorer->search->keep_equivalent ||
            g_hash_table_add(explorer->seen,
-                            GSIZE_TO_POINTER(tri_fingerprint(explorer->machine->heap)));
+                            GSIZE_TO_POINTER(machine_fingerprint(explorer->machine)));
 }
 
 static struct level *level_at(struct explorer *explorer, unsigned depth)
@@ -53,6 +53,28 @@ static struct level *level_at(struct explorer *explorer, unsigned depth)
     if (depth >= explorer->levels->len)
         g_array_set_size(explorer->levels, depth + 1);
     return &g_array_index(explorer->levels, struct level, depth);
+}
+
+/* A `use` of a stack slot that is not nil changes nothing that another move looks at. If the object
+ * can be lost, the slot still holds it at the next safepoint, where checkmark will find it. */
+static bool is_independent(const struct machine *machine, size_t index)
+{
+    const struct tri_move *move = &machine->moves[index];
+    if (move->actor != TRI_ACTOR_PROGRAM || move->point != TRI_AT_SAFEPOINT || move->visits ||
+        move->preempts)
+        return false;
+    return machine->progress[machine_mover(machine, index).index].only_uses_slot;
+}
+
+/* Whatever can happen before an independent move can also happen after it. */
+static void choose_moves(const struct explorer *explorer, struct level *level)
+{
+    const struct machine *machine = explorer->machine;
+    size_t only = explorer->search->keep_equivalent ? machine->move_count : 0;
+    while (only < machine->move_count && !is_independent(machine, only))
+        only++;
+    level->first = level->next = only < machine->move_count ? only : 0;
+    level->end = only < machine->move_count ? only + 1 : machine->move_count;
 }
 
 /* Judges the state that the path leads to. Returns whether to go on from it. */
@@ -80,9 +102,8 @@ static bool enter_state(struct explorer *explorer)
         findings->bound = TRI_BOUND_DEADLOCK;
 
     struct level *level = level_at(explorer, explorer->path->len);
-    level->choices = machine->move_count;
-    level->tried = 0;
-    if (level->choices > 1) {
+    choose_moves(explorer, level);
+    if (level->end - level->first > 1) {
         explorer->snapshot_bytes -= malloc_usable_size(level->snapshot);
         level->snapshot = machine_save(machine, level->snapshot);
         explorer->snapshot_bytes += malloc_usable_size(level->snapshot);
@@ -95,11 +116,11 @@ static bool enter_state(struct explorer *explorer)
 static void try_next_move(struct explorer *explorer, struct level *level)
 {
     const struct tri_search *search = explorer->search;
-    if (level->tried > 0)
+    if (level->next > level->first)
         machine_restore(explorer->machine, level->snapshot);
-    struct mover mover = machine_mover(explorer->machine, level->tried);
+    struct mover mover = machine_mover(explorer->machine, level->next);
     g_array_append_val(explorer->path, mover);
-    machine_move(explorer->machine, level->tried++);
+    machine_move(explorer->machine, level->next++);
     if (!enter_state(explorer))
         g_array_set_size(explorer->path, explorer->path->len - 1);
     if (++explorer->findings.moves % MOVES_BETWEEN_REPORTS == 0 && search->on_progress &&
@@ -111,10 +132,10 @@ static void search_all(struct explorer *explorer)
 {
     struct tri_findings *findings = &explorer->findings;
     if (!enter_state(explorer))
-        level_at(explorer, 0)->choices = 0;
+        level_at(explorer, 0)->end = 0;
     while (findings->verdict == TRI_VERDICT_INCOMPLETE && findings->bound == TRI_BOUND_NONE) {
         struct level *level = level_at(explorer, explorer->path->len);
-        if (level->tried < level->choices)
+        if (level->next < level->end)
             try_next_move(explorer, level);
         else if (explorer->path->len > 0)
             g_array_set_size(explorer->path, explorer->path->len - 1);

@@ -17,7 +17,7 @@ static GArray *current_ops(const struct parser *parser)
 
 static unsigned emit(struct parser *parser, struct op op)
 {
-    if (++parser->op_count > MAX_OPS)
+    if (++parser->scenario->op_count > MAX_OPS)
         tokens_fail(&parser->tokens, op.at, _("each round of a repeat counts"),
                     _("more than %d statements"), MAX_OPS);
     if (op.to.base == BASE_GLOBAL && op.to.depth == 0 && parser->in_set_up)
@@ -283,11 +283,11 @@ static void parse_repeat(struct parser *parser, struct op op)
     struct tokens *tokens = &parser->tokens;
     unsigned rounds = tokens_expect_number(tokens, 1, MAX_OPS, "repeat 3 { ... }");
     unsigned start = tokens->next;
-    unsigned ops_before = parser->op_count;
+    unsigned ops_before = parser->scenario->op_count;
     for (unsigned round = 0; round < rounds && !tokens->error; round++) {
         tokens->next = start;
         parse_block(parser);
-        if (parser->op_count == ops_before)
+        if (parser->scenario->op_count == ops_before)
             tokens_fail(tokens, op.at, _("give it a statement, or remove it"),
                         _("this loop does nothing"));
     }
@@ -418,7 +418,8 @@ static void parse_pinning(struct parser *parser)
 static bool names_collector_mover(const struct tri_scenario *scenario, const char *name)
 {
     struct mover mover = {0};
-    g_autofree char *taken = find_collector_mover(name, &mover) ? mover_name(scenario, mover) : NULL;
+    g_autofree char *taken =
+        find_collector_mover(name, &mover) ? mover_name(scenario, mover) : NULL;
     return g_strcmp0(name, taken) == 0;
 }
 

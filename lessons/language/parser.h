@@ -6,7 +6,6 @@
 struct parser {
     struct tokens tokens;
     struct tri_scenario *scenario;
-    unsigned op_count;
     unsigned nesting;
     bool collects;                 /* some goroutine says gc */
     uint64_t globals_set;          /* by set-up so far */

@@ -164,6 +164,7 @@ struct tri_scenario {
     GPtrArray *globals, *fields; /* names */
     GArray *objects;             /* struct object_spec */
     GPtrArray *routines;
+    unsigned op_count;
     GArray *schedule, *expectations; /* struct cue */
     struct extent schedule_source;
     struct goal goal;

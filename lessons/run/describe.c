@@ -98,7 +98,7 @@ static char *describe_marking(struct machine *machine, size_t index)
     if (point == TRI_AT_SCAN_STACK)
         return g_strdup(_("go on with the stack it claimed"));
     return effect.shaded ? g_strdup_printf(_("shade %s"), effect.shaded)
-                         : g_strdup(_("find that what it read is marked already"));
+                         : g_strdup(_("find that what it read has been marked meanwhile"));
 }
 
 static const char *describe_node(enum tri_node node)

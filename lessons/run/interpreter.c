@@ -340,6 +340,8 @@ static void run_ops(struct activation *self, const struct routine *routine)
 {
     while (self->progress->pc < routine->ops->len) {
         const struct op *op = op_at(routine, self->progress->pc);
+        self->progress->only_uses_slot = op->code == OP_USE && op->from.base == BASE_SLOT &&
+                                         op->from.depth == 0 && self->slots[op->from.index];
         if (op->code != OP_JUMP) {
             if (op->at.line)
                 tri_note_line(self->g, op->at.line);

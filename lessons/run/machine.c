@@ -33,6 +33,12 @@ void machine_restore(struct machine *machine, const struct tri_snapshot *snapsho
     list_moves(machine);
 }
 
+uint64_t machine_fingerprint(const struct machine *machine)
+{
+    enum { MOST_STORES_AN_OP = 8 }; /* generous: a channel operation makes a few */
+    return tri_fingerprint(machine->heap, (size_t)machine->scenario->op_count * MOST_STORES_AN_OP);
+}
+
 struct tri_stats machine_stats(const struct machine *machine)
 {
     struct tri_stats stats;

@@ -35,6 +35,7 @@ struct progress {
     uint16_t culprit; /* the object that a panic was about */
     uint8_t ending;   /* enum ending */
     bool in_statement;
+    bool only_uses_slot; /* the next statement does, and the slot is not nil */
 };
 
 struct shared {
@@ -72,6 +73,7 @@ bool machine_free(struct machine *machine,
 void machine_move(struct machine *machine, size_t index);
 struct tri_snapshot *machine_save(struct machine *machine, struct tri_snapshot *reuse);
 void machine_restore(struct machine *machine, const struct tri_snapshot *snapshot);
+uint64_t machine_fingerprint(const struct machine *machine);
 struct tri_stats machine_stats(const struct machine *machine);
 
 struct mover machine_mover(const struct machine *machine, size_t index);

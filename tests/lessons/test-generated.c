@@ -144,7 +144,7 @@ static uint64_t hash_successors(struct machine *machine)
     for (size_t i = 0; i < machine->move_count; i++) {
         struct mover mover = machine_mover(machine, i);
         machine_move(machine, i);
-        hash += tri_fingerprint(machine->heap) * (2 * (mover.index * 4 + mover.actor) + 1);
+        hash += machine_fingerprint(machine) * (2 * (mover.index * 4 + mover.actor) + 1);
         machine_restore(machine, snapshot);
     }
     free(snapshot);
@@ -156,7 +156,7 @@ static unsigned walk_comparing(struct machine *machine, GHashTable *futures, GRa
 {
     unsigned met_again = 0;
     while (machine->move_count > 0) {
-        void *state = GSIZE_TO_POINTER(tri_fingerprint(machine->heap));
+        void *state = GSIZE_TO_POINTER(machine_fingerprint(machine));
         void *future = GSIZE_TO_POINTER(hash_successors(machine));
         void *known;
         if (g_hash_table_lookup_extended(futures, state, NULL, &known)) {
