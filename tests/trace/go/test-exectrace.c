@@ -161,14 +161,7 @@ static void test_system_calls_and_coroutines(void)
 {
     struct trace_writer writer = trace_begin(26);
     trace_two_ps(&writer, 0);
-    EVENT(&writer, 1, 100, SYSCALL_BEGIN, 1, 0);
-    EVENT(&writer, 1, 150, SYSCALL_END_BLOCKED);
-    EVENT(&writer, 3, 200, P_STEAL, 0, 2, 1);
-    EVENT(&writer, 3, 210, P_START, 0, 3);
-    EVENT(&writer, 3, 220, G_START, 1, 1);
-    EVENT(&writer, 3, 230, G_CREATE_BLOCKED, UINT64_C(1) << 32, 0, 0);
-    EVENT(&writer, 3, 240, G_SWITCH, UINT64_C(1) << 32, 1);
-    EVENT(&writer, 3, 250, G_SWITCH_DESTROY, 1, 2);
+    trace_hand_offs(&writer);
     g_autoptr(Digest) digest = finish_generation(&writer);
     g_assert_no_error(digest->error);
     assert_event(digest, "200 P0 g-stop g=1 reason=blocking-call\n220 P0 g-start g=1");

@@ -162,3 +162,15 @@ void trace_cycle(struct trace_writer *writer, uint64_t index, uint64_t stack)
     EVENT(writer, 1, t + 9100, G_START, 1, 3);
     trace_end_generation(writer);
 }
+
+void trace_hand_offs(struct trace_writer *writer)
+{
+    EVENT(writer, 1, 100, SYSCALL_BEGIN, 1, 0);
+    EVENT(writer, 1, 150, SYSCALL_END_BLOCKED);
+    EVENT(writer, 3, 200, P_STEAL, 0, 2, 1);
+    EVENT(writer, 3, 210, P_START, 0, 3);
+    EVENT(writer, 3, 220, G_START, 1, 1);
+    EVENT(writer, 3, 230, G_CREATE_BLOCKED, UINT64_C(1) << 32, 0, 0);
+    EVENT(writer, 3, 240, G_SWITCH, UINT64_C(1) << 32, 1);
+    EVENT(writer, 3, 250, G_SWITCH_DESTROY, 1, 2);
+}

@@ -44,3 +44,7 @@ void trace_two_ps(struct trace_writer *writer, uint64_t time);
 /* A generation with one whole cycle, which is the `index`th from 0 and takes 10,000 ns. Its pauses
  * are 100 and 200 ns. G1 assists for 3000, mostly parked, and ends up on the other P. */
 void trace_cycle(struct trace_writer *writer, uint64_t index, uint64_t stack);
+
+/* After trace_two_ps(): G1 loses its P in a system call, to a thread whose clock is ahead. It goes
+ * on there, and switches to a coroutine with a very high id and back. */
+void trace_hand_offs(struct trace_writer *writer);
