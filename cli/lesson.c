@@ -158,7 +158,8 @@ static int do_all(lesson_job *job, const struct options *options)
 static bool is_puzzle(const char *name)
 {
     g_auto(GStrv) shipped = tri_puzzle_list();
-    return g_str_has_suffix(name, ".scenario") || g_strv_contains((const char *const *)shipped, name);
+    return g_str_has_suffix(name, ".scenario") ||
+           g_strv_contains((const char *const *)shipped, name);
 }
 
 /* A lesson's faults are told here, in the terminal where its author is working. */

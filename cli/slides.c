@@ -69,7 +69,7 @@ static char *markup_of(const struct deck *deck, struct slide slide)
 }
 
 static void draw_pane(cairo_t *cr, const struct deck *deck, const struct tri_pane *pane,
-                      unsigned views, struct tri_rect frame)
+                      unsigned views, double scale, struct tri_rect frame)
 {
     g_autoptr(TriScene) scene = tri_scene_new();
     g_autoptr(TriCursor) cursor = tri_cursor_new(pane->recording);
@@ -79,7 +79,7 @@ static void draw_pane(cairo_t *cr, const struct deck *deck, const struct tri_pan
         .step = tri_cursor_step(cursor),
         .progress = 1,
         .theme = deck->theme,
-        .scale = tri_frame_scale(views, frame.width, frame.height),
+        .scale = scale,
         .selection = {pane->selection ? TRI_THING_OBJECT : TRI_THING_NONE, pane->selection},
     };
     tri_scene_draw_frame(scene, views, &shot, cr, frame);
@@ -93,6 +93,7 @@ static void draw_picture(cairo_t *cr, const struct deck *deck, const struct tri_
     for (const char *const *name = picture->views; *name; name++)
         if (tri_view_named(*name, &view))
             views |= TRI_VIEW_BIT(view);
+    double scale = tri_frame_scale(views, area.width, area.height);
     double width = area.width / (double)picture->pane_count;
     for (size_t i = 0; i < picture->pane_count; i++) {
         struct tri_rect frame = tri_cut_left(&area, width);
@@ -102,7 +103,7 @@ static void draw_picture(cairo_t *cr, const struct deck *deck, const struct tri_
             set_color(cr, deck->theme->text);
             show_markup(cr, caption, tri_inset(tri_cut_top(&frame, CAPTION_HEIGHT), 14, 6), 20);
         }
-        draw_pane(cr, deck, &picture->panes[i], views, frame);
+        draw_pane(cr, deck, &picture->panes[i], views, scale, frame);
     }
 }
 

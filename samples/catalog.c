@@ -16,6 +16,7 @@ const struct tri_sample tri_samples[] = {
     {"burst", N_("After a burst of allocation, the scavenger slowly gives memory back"), 32, false},
     {"pauses", N_("Pause lengths as the heap and the number of active stacks grow"), 2000, false},
     {"parked", N_("Forced cycles over many goroutines that are blocked deep in calls"), 20, false},
+    {"steady", N_("A server with a steady live heap, to show the pacer at work"), 40000, false},
     {"crowd", N_("One forced cycle over goroutines that all wait on one channel"), 20, false},
     {"pool", N_("An item left in a pool outlives one cycle, and not two"), 64, false},
     {"mark-tree", N_("Forced cycles over a binary tree, whose neighbours share spans"), 12, false},

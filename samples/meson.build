@@ -51,6 +51,7 @@ sample_names = [
   'pauses',
   'pipeline',
   'pool',
+  'steady',
   'trees',
   'weak-cache',
 ]

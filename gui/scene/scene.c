@@ -247,5 +247,7 @@ enum tri_axis tri_scene_axis(const struct tri_scene *scene, const struct tri_sta
 {
     if (scene->axis_chosen)
         return scene->axis;
-    return state->setup.threaded && !state->setup.reenactment ? TRI_AXIS_TIME : TRI_AXIS_STEPS;
+    /* At phases detail the program takes no steps, so they would show nothing but cycles. */
+    bool timed = state->setup.threaded || state->setup.detail == TRI_LEVEL_PHASES;
+    return timed && !state->setup.reenactment ? TRI_AXIS_TIME : TRI_AXIS_STEPS;
 }

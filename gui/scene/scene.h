@@ -146,7 +146,7 @@ void tri_scene_frame_steps(struct tri_scene *scene, uint64_t from, uint64_t to);
 void tri_scene_copy_cameras(struct tri_scene *to, const struct tri_scene *from);
 
 /* The axis of the timeline and the pacer's chart. At first it is time if the recording has
- * a real program's clock, and otherwise steps. */
+ * a real program's clock or only phases, and otherwise steps. */
 void tri_scene_set_axis(struct tri_scene *scene, enum tri_axis axis);
 enum tri_axis tri_scene_axis(const struct tri_scene *scene, const struct tri_state *state);
 

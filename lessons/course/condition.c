@@ -9,7 +9,6 @@
 #include "lessons/course/script.h"
 #include "lessons/explore.h"
 #include "trace/replay/cursor.h"
-#include "trace/replay/player.h"
 #include "trace/replay/reach.h"
 
 /* ---- NAME is [not] QUALITY ---- */
@@ -24,7 +23,7 @@ struct statement {
     char name[128];
     enum quality quality;
     bool negated;
-    uint64_t which, named_at; /* the object or G, and the step that named it */
+    struct tri_naming named;
 };
 
 static bool is_statement(const char *text)
@@ -36,22 +35,7 @@ static bool is_statement(const char *text)
 static bool find_name(struct statement *statement, const struct tri_take *take, GError **error)
 {
     enum tri_named what = statement->quality >= SCANNED ? TRI_NAMED_G : TRI_NAMED_OBJECT;
-    size_t length = strlen(statement->name);
-    g_autoptr(TriPlayer) player = tri_player_new(tri_recording_input(take->recording), NULL, error);
-    if (!player)
-        return false;
-    for (const struct tri_event *event; (event = tri_player_next_batch(player));) {
-        if (event->code == TRI_EV_NAME && event->field[0] == what && event->field[2] == length &&
-            memcmp(event->text, statement->name, length) == 0) {
-            statement->which = event->field[1];
-            statement->named_at = tri_player_state(player)->step;
-            return true;
-        }
-    }
-    return tri_lesson_fail(error,
-                           what == TRI_NAMED_G ? _("%1$s has no goroutine called “%2$s”")
-                                               : _("%1$s has no object called “%2$s”"),
-                           take->words[0], statement->name);
+    return tri_take_find_name(take, what, statement->name, &statement->named, error);
 }
 
 static bool read_statement(struct statement *statement, const char *text,
@@ -73,29 +57,29 @@ static bool read_statement(struct statement *statement, const char *text,
 /* Its slot may have gone to another object since. */
 static bool is_live(const struct statement *statement, const struct tri_state *state)
 {
-    const char *name = tri_state_name(state, TRI_NAMED_OBJECT, statement->which);
-    return tri_state_color(state, statement->which) != TRI_COLOR_FREE &&
+    const char *name = tri_state_name(state, TRI_NAMED_OBJECT, statement->named.which);
+    return tri_state_color(state, statement->named.which) != TRI_COLOR_FREE &&
            g_strcmp0(name, statement->name) == 0;
 }
 
 static enum quality color_of(const struct statement *statement, const struct tri_state *state)
 {
-    return is_live(statement, state) ? (enum quality)tri_state_color(state, statement->which)
+    return is_live(statement, state) ? (enum quality)tri_state_color(state, statement->named.which)
                                      : FREED;
 }
 
 static bool has_quality(const struct statement *statement, const struct tri_state *state)
 {
-    if (state->step < statement->named_at)
+    if (state->step < statement->named.step)
         return false;
     if (statement->quality >= SCANNED) {
-        const struct tri_g_state *g = tri_state_g(state, statement->which);
+        const struct tri_g_state *g = tri_state_g(state, statement->named.which);
         return g && tri_g_stack(state, g) ==
                         (statement->quality == DIRTY ? TRI_STACK_DIRTIED : TRI_STACK_SCANNED);
     }
     if (statement->quality == REACHABLE) {
         g_autoptr(TriReach) reach = tri_reach_new(state);
-        return tri_reach_has(reach, statement->which);
+        return tri_reach_has(reach, statement->named.which);
     }
     return statement->quality == LIVE ? is_live(statement, state)
                                       : color_of(statement, state) == statement->quality;
@@ -120,7 +104,7 @@ bool tri_object_at(const char *name, struct tri_spot spot, uint64_t *object, GEr
     if (!find_name(&statement, spot.take, error))
         return false;
     g_autoptr(TriCursor) cursor = cursor_at(spot);
-    *object = holds(&statement, cursor) ? statement.which : 0;
+    *object = holds(&statement, cursor) ? statement.named.which : 0;
     return true;
 }
 
@@ -134,7 +118,7 @@ static bool judge_statement(const char *text, struct tri_spot spot, char **inste
     g_autoptr(TriCursor) cursor = cursor_at(spot);
     if (holds(&statement, cursor))
         return true;
-    if (statement.quality <= LIVE && spot.step >= statement.named_at)
+    if (statement.quality <= LIVE && spot.step >= statement.named.step)
         *instead = g_strdup(qualities[color_of(&statement, tri_cursor_step(cursor)->after)]);
     else
         *instead = g_strdup(_("the opposite"));

@@ -191,6 +191,14 @@ bool tri_formula_value(const char *text, const struct tri_scope *scope, struct t
            (!*text || tri_lesson_fail(error, _("“%s” is left over after the formula"), text));
 }
 
+/* With a space that keeps a number and its unit on one line. */
+static char *with_unit(const char *sign, struct tri_label label)
+{
+    GString *text = g_string_new(sign);
+    g_string_replace(g_string_append(text, label.text), " ", "\u00a0", 0);
+    return g_string_free(text, false);
+}
+
 char *tri_value_text(struct tri_value value)
 {
     if (value.text)
@@ -201,9 +209,9 @@ char *tri_value_text(struct tri_value value)
     uint64_t whole = size < (double)UINT64_MAX ? (uint64_t)round(size) : TRI_NO_BOUND;
     const char *sign = value.number < 0 ? "−" : "";
     if (value.unit == TRI_UNIT_BYTES)
-        return g_strconcat(sign, tri_label_bytes(whole).text, NULL);
+        return with_unit(sign, tri_label_bytes(whole));
     if (value.unit == TRI_UNIT_NS)
-        return g_strconcat(sign, tri_label_time(whole).text, NULL);
+        return with_unit(sign, tri_label_time(whole));
     if (size < 10 && size != (double)whole)
         return g_strdup_printf("%s%.2g", sign, size);
     return g_strconcat(sign, tri_label_count(whole).text, NULL);

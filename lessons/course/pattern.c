@@ -9,6 +9,7 @@
 enum { ANY_P = -2, NO_FIELD = -1, PAUSE_LENGTH = -2 };
 
 struct pattern {
+    const struct tri_take *take;
     enum tri_event_code code;
     int p, field;
     bool paused;      /* only while the world is stopped */
@@ -47,12 +48,23 @@ static bool read_event(struct pattern *pattern, const char *word, GError **error
     return !names[1] || find_field(pattern, names[1], &pattern->field, error);
 }
 
-/* A misspelt word would match nothing, and so make a claim of absence true. */
-static bool check_word(const struct tri_field_spec *field, const char *value, GError **error)
+/* A misspelt value would match nothing, and so make a claim of absence true. */
+static bool check_value(const struct pattern *pattern, const struct tri_field_spec *field,
+                        const char *value, GError **error)
 {
-    for (unsigned i = 0; i < field->words->count; i++)
-        if (g_str_equal(field->words->word[i], value))
-            return true;
+    bool is_g = field->kind == TRI_FIELD_G, is_object = field->kind == TRI_FIELD_OBJECT;
+    if (field->kind == TRI_FIELD_WORD) {
+        for (unsigned i = 0; i < field->words->count; i++)
+            if (g_str_equal(field->words->word[i], value))
+                return true;
+    } else if (g_ascii_isdigit(value[*value == '-']) ||
+               g_str_equal(value, is_object ? "nil" : "none")) {
+        return true;
+    } else if (is_g || is_object) {
+        struct tri_naming naming;
+        return tri_take_find_name(pattern->take, is_g ? TRI_NAMED_G : TRI_NAMED_OBJECT, value,
+                                  &naming, error);
+    }
     return tri_lesson_fail(error, _("“%1$s” is never “%2$s”"), field->name, value);
 }
 
@@ -68,13 +80,15 @@ static bool read_part(struct pattern *pattern, const char *word, GError **error)
         return false;
     const struct tri_field_spec *field = &tri_event_specs[pattern->code].fields[index];
     g_ptr_array_add(pattern->parts, g_strdup_printf(" %s=%s ", field->name, sides[1]));
-    return field->kind != TRI_FIELD_WORD || check_word(field, sides[1], error);
+    return check_value(pattern, field, sides[1], error);
 }
 
 /* Clear the pattern even if this fails. */
-static bool read_pattern(struct pattern *pattern, const char *text, GError **error)
+static bool read_pattern(struct pattern *pattern, const char *text, const struct tri_take *take,
+                         GError **error)
 {
-    *pattern = (struct pattern){.p = ANY_P,
+    *pattern = (struct pattern){.take = take,
+                                .p = ANY_P,
                                 .field = NO_FIELD,
                                 .parts = g_ptr_array_new_with_free_func(g_free),
                                 .scratch = g_string_new(NULL)};
@@ -133,7 +147,8 @@ bool tri_pattern_find(const char *text, struct tri_spot after, uint64_t nth, uin
                       GError **error)
 {
     __attribute__((cleanup(clear_pattern))) struct pattern pattern;
-    g_autoptr(TriPlayer) player = read_pattern(&pattern, text, error) ? play(after, error) : NULL;
+    g_autoptr(TriPlayer) player =
+        read_pattern(&pattern, text, after.take, error) ? play(after, error) : NULL;
     if (!player)
         return false;
     uint64_t found = 0;
@@ -193,7 +208,8 @@ bool tri_pattern_tally(const char *text, struct tri_spot until, enum tri_tally t
                        struct tri_value *value, GError **error)
 {
     __attribute__((cleanup(clear_pattern))) struct pattern pattern;
-    g_autoptr(TriPlayer) player = read_pattern(&pattern, text, error) ? play(until, error) : NULL;
+    g_autoptr(TriPlayer) player =
+        read_pattern(&pattern, text, until.take, error) ? play(until, error) : NULL;
     if (!player)
         return false;
     bool counts = tally == TRI_TALLY_COUNT, found = false;

@@ -46,9 +46,10 @@ static bool apply_settings(struct tri_take *take, GError **error)
 static struct tri_scenario *load_scenario(const char *name, GFile *folder, GError **error)
 {
     g_auto(GStrv) shipped = tri_scenario_list_shipped();
-    if (g_strv_contains((const char *const *)shipped, name))
-        return tri_scenario_load(name, error);
-    g_autoptr(GFile) file = g_file_resolve_relative_path(folder, name);
+    g_autofree char *uri = g_strconcat("resource:///tricolor/scenarios/", name, ".scenario", NULL);
+    g_autoptr(GFile) file = g_strv_contains((const char *const *)shipped, name)
+                                ? g_file_new_for_uri(uri)
+                                : g_file_resolve_relative_path(folder, name);
     if (g_file_query_file_type(file, 0, NULL) != G_FILE_TYPE_REGULAR) {
         tri_lesson_fail(
             error, _("“%s” is not a file beside the lesson, a shipped scenario or a sample"), name);
@@ -187,4 +188,23 @@ void tri_take_free(struct tri_take *take)
     g_strfreev(take->words);
     g_free(take->printed);
     g_free(take);
+}
+
+bool tri_take_find_name(const struct tri_take *take, enum tri_named what, const char *name,
+                        struct tri_naming *naming, GError **error)
+{
+    g_autoptr(TriPlayer) player = tri_player_new(tri_recording_input(take->recording), NULL, error);
+    if (!player)
+        return false;
+    for (const struct tri_event *event; (event = tri_player_next_batch(player));) {
+        if (event->code == TRI_EV_NAME && event->field[0] == what &&
+            event->field[2] == strlen(name) && memcmp(event->text, name, event->field[2]) == 0) {
+            *naming = (struct tri_naming){event->field[1], tri_player_state(player)->step};
+            return true;
+        }
+    }
+    return tri_lesson_fail(error,
+                           what == TRI_NAMED_G ? _("%1$s has no goroutine called “%2$s”")
+                                               : _("%1$s has no object called “%2$s”"),
+                           take->words[0], name);
 }

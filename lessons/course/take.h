@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lessons/scenario.h"
+#include "trace/replay/player.h"
 #include "trace/replay/recording.h"
 
 struct tri_take {
@@ -20,6 +21,14 @@ struct tri_take {
 struct tri_take *tri_take_new(const char *what, GFile *folder, GCancellable *cancel,
                               GError **error);
 void tri_take_free(struct tri_take *take);
+
+struct tri_naming {
+    uint64_t which, step;
+};
+
+/* The first object or G that gets this name, and when. It is an error if none does. */
+bool tri_take_find_name(const struct tri_take *take, enum tri_named what, const char *name,
+                        struct tri_naming *naming, GError **error);
 
 /* A run at a step. */
 struct tri_spot {

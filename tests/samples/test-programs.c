@@ -61,6 +61,7 @@ static const struct expectation {
     {"parked", "parked 100", "parked 3", "cycle_ms=* objects=3402\n"},
     {"crowd", "crowd 100", "crowd 3", "pause_us=* objects=102\n"},
     {"pool", "pool 64", "pool 64", "pool=empty\n"},
+    {"steady", "steady 10000", "steady 20", "cycles=*\n"},
     /* 2^13 - 1 + 2 * (2^11 * 31 + 2^7 * 511 + 2^3 * 8191) */
     {"trees", "trees 12", "trees 4", "check=397039 wall_ms=* cycles=*\n"},
     {"cache", "cache 1000 2000", "cache 10 3",
