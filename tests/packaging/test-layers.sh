@@ -16,7 +16,7 @@ rules=(
     "trace         trace/                                            $drawing|tricolor.h"
     "core          core/|trace/(format|write)/                       $libraries"
     "samples       samples/|trace/                                   $drawing"
-    "lessons       lessons/|trace/|samples/                          $drawing"
+    "lessons       lessons/|trace/|samples/|core/pace/pacer.h        $drawing"
     "gui/scene     gui/scene/|trace/                                 $toolkit|tricolor.h"
     "gui           gui/|lessons/|trace/|samples/|core/pace/pacer.h   ^$"
     "cli           cli/|gui/scene/|lessons/|trace/|samples/|core/    $toolkit"
