@@ -18,9 +18,10 @@
 #endif
 
 /* Returns, in the other fiber, the `from` that was passed in. A new fiber "returns" to
- * fiber_first_return, which calls fiber_begin(from, fiber). */
+ * fiber_first_return, which calls fiber_begin(from, fiber). It is hidden so that its address is
+ * not taken through the GOT, which on aarch64 goes wrong for a local symbol. */
 struct fiber *fiber_jump(struct fiber *from, void *to_sp);
-void fiber_first_return(void);
+__attribute__((visibility("hidden"))) void fiber_first_return(void);
 
 #if defined(__x86_64__)
 enum { SAVED_WORDS = 7, SAVED_BEGIN = 3, SAVED_FIBER = 4, SAVED_RETURN = 6 };

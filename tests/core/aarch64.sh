@@ -14,4 +14,8 @@ aarch64-linux-gnu-gcc -std=gnu11 -O2 -Wall -Wextra -Werror -fstack-clash-protect
     -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -Icore/include \
     core/*.c core/*/*.c trace/format/*.c trace/write/*.c tests/core/*.c \
     -Wl,--wrap={malloc,calloc,realloc,mmap64,pthread_create} "${libraries[@]}" -lm -o "$program"
-exec qemu-aarch64 "$program" "$@"
+
+# These start the program again, which the kernel cannot do unless it knows of qemu.
+skipped=(-s /sched/overflow -s /diagnostics/gctrace -s /diagnostics/forgotten-root
+    -s /diagnostics/forgotten-barrier -s /diagnostics/environment)
+exec qemu-aarch64 "$program" "${skipped[@]}" "$@"
