@@ -88,6 +88,8 @@ static void print_text(FILE *out, const struct tri_findings *findings, const GPt
     else
         (void)fprintf(out, "incomplete: %s; no loss in %" PRIu64 " states\n",
                       bounds[findings->bound].meaning, findings->states);
+    if (findings->bound == TRI_BOUND_STATES || findings->bound == TRI_BOUND_STOPPED)
+        (void)fputs("Each P and each goroutine multiplies the schedules: try fewer.\n", out);
 
     if (example)
         (void)fprintf(out, "%s\n%s",

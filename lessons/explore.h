@@ -9,9 +9,9 @@ enum tri_verdict { TRI_VERDICT_SAFE, TRI_VERDICT_LOST, TRI_VERDICT_INCOMPLETE };
 enum tri_bound {
     TRI_BOUND_NONE,
     TRI_BOUND_STATES,
-    TRI_BOUND_MEMORY,    /* for the snapshots along one schedule */
-    TRI_BOUND_STOPPED,   /* by on_progress */
-    TRI_BOUND_DEADLOCK,  /* a schedule on which marking can never end */
+    TRI_BOUND_MEMORY,   /* for the snapshots along one schedule */
+    TRI_BOUND_STOPPED,  /* by on_progress */
+    TRI_BOUND_DEADLOCK, /* a schedule on which marking can never end */
 };
 
 struct tri_findings {
@@ -25,7 +25,7 @@ struct tri_search {
     bool keep_equivalent; /* no pruning: go on from a state each time it is reached */
     uint64_t max_states;
 
-    /* Called every few thousand moves, if not NULL. Returns whether to go on. */
+    /* Called many times a second, if not NULL. Returns whether to go on. */
     bool (*on_progress)(const struct tri_findings *so_far, void *context);
     void *context;
 };

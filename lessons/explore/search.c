@@ -4,7 +4,9 @@
  * was tried. Whatever ends the search sooner is a loss, or names a bound.
  *
  * Schedules that differ only in the order of independent moves meet in the same state, which the
- * heap's fingerprint recognises, so the search goes on from it once. */
+ * heap's fingerprint recognises, so the search goes on from it once.
+ *
+ * A search too large to finish stays near its first schedule, so it also takes random walks. */
 #include "lessons/explore/search.h"
 
 #include <malloc.h>
@@ -12,7 +14,12 @@
 #include "lessons/explore/shorten.h"
 #include "lessons/run/history.h"
 
-enum { MOVES_BETWEEN_REPORTS = 4096, MAX_SNAPSHOT_BYTES = 1 << 30 };
+enum {
+    MOVES_BETWEEN_WALKS = 4096,
+    MOVES_BETWEEN_REPORTS = 4096,
+    LONGEST_SILENCE = 50 * G_TIME_SPAN_MILLISECOND, /* moves on a large heap are slow */
+    MAX_SNAPSHOT_BYTES = 1 << 30,
+};
 
 /* A state on the schedule being tried. */
 struct level {
@@ -31,14 +38,26 @@ struct explorer {
     GArray *path; /* struct mover: the move being tried at each level */
     size_t snapshot_bytes;
     GArray *witness; /* the path to the goal, or else to a restart */
+    GRand *random;
+    gint64 reported_at;
 };
 
 static const struct goal restart = {.kind = GOAL_RESTART};
 
-static void keep_witness(struct explorer *explorer)
+/* Notes what the path has led to. Returns whether that is the goal. */
+static bool judge(struct explorer *explorer, const GArray *path)
 {
-    g_array_set_size(explorer->witness, 0);
-    g_array_append_vals(explorer->witness, explorer->path->data, explorer->path->len);
+    struct tri_findings *findings = &explorer->findings;
+    bool first_restart = !findings->restart_possible && goal_is_reached(explorer->machine, restart);
+    bool reached = goal_is_reached(explorer->machine, explorer->goal);
+    if (first_restart || reached) {
+        g_array_set_size(explorer->witness, 0);
+        g_array_append_vals(explorer->witness, path->data, path->len);
+    }
+    findings->restart_possible |= first_restart;
+    if (reached)
+        findings->verdict = TRI_VERDICT_LOST;
+    return reached;
 }
 
 static bool is_new_state(struct explorer *explorer)
@@ -82,16 +101,7 @@ static bool enter_state(struct explorer *explorer)
 {
     struct machine *machine = explorer->machine;
     struct tri_findings *findings = &explorer->findings;
-    if (!findings->restart_possible && goal_is_reached(machine, restart)) {
-        findings->restart_possible = true;
-        keep_witness(explorer);
-    }
-    if (goal_is_reached(machine, explorer->goal)) {
-        findings->verdict = TRI_VERDICT_LOST;
-        keep_witness(explorer);
-        return false;
-    }
-    if (!is_new_state(explorer))
+    if (judge(explorer, explorer->path) || !is_new_state(explorer))
         return false;
     if (findings->states == explorer->search->max_states) {
         findings->bound = TRI_BOUND_STATES;
@@ -115,7 +125,6 @@ static bool enter_state(struct explorer *explorer)
 
 static void try_next_move(struct explorer *explorer, struct level *level)
 {
-    const struct tri_search *search = explorer->search;
     if (level->next > level->first)
         machine_restore(explorer->machine, level->snapshot);
     struct mover mover = machine_mover(explorer->machine, level->next);
@@ -123,8 +132,49 @@ static void try_next_move(struct explorer *explorer, struct level *level)
     machine_move(explorer->machine, level->next++);
     if (!enter_state(explorer))
         g_array_set_size(explorer->path, explorer->path->len - 1);
-    if (++explorer->findings.moves % MOVES_BETWEEN_REPORTS == 0 && search->on_progress &&
-        !search->on_progress(&explorer->findings, search->context))
+    explorer->findings.moves++;
+}
+
+/* Real faults need a few switches at the right places, so each walk draws how rarely to switch. */
+static unsigned walk_randomly(struct explorer *explorer)
+{
+    struct machine *machine = explorer->machine;
+    g_autoptr(GArray) path = movers_new();
+    double stays = g_rand_double_range(explorer->random, 0.2, 0.9);
+    struct mover mover = goroutine_mover(MAIN_ROUTINE);
+    machine_restore(machine, explorer->start);
+    while (!judge(explorer, path) && machine->move_count > 0) {
+        size_t index;
+        if (g_rand_double(explorer->random) > stays || !machine_find_move(machine, mover, &index))
+            index = (size_t)g_rand_int_range(explorer->random, 0, (gint32)machine->move_count);
+        mover = machine_mover(machine, index);
+        g_array_append_val(path, mover);
+        machine_move(machine, index);
+    }
+    return path->len;
+}
+
+static void take_walks(struct explorer *explorer)
+{
+    struct tri_snapshot *here = machine_save(explorer->machine, NULL);
+    for (unsigned moves = 0;
+         moves < MOVES_BETWEEN_WALKS && explorer->findings.verdict != TRI_VERDICT_LOST;)
+        moves += walk_randomly(explorer);
+    machine_restore(explorer->machine, here);
+    free(here);
+}
+
+static void report_if_due(struct explorer *explorer)
+{
+    const struct tri_search *search = explorer->search;
+    if (!search->on_progress)
+        return;
+    gint64 now = g_get_monotonic_time();
+    if (explorer->findings.moves % MOVES_BETWEEN_REPORTS &&
+        now - explorer->reported_at < LONGEST_SILENCE)
+        return;
+    explorer->reported_at = now;
+    if (!search->on_progress(&explorer->findings, search->context))
         explorer->findings.bound = TRI_BOUND_STOPPED;
 }
 
@@ -135,12 +185,16 @@ static void search_all(struct explorer *explorer)
         level_at(explorer, 0)->end = 0;
     while (findings->verdict == TRI_VERDICT_INCOMPLETE && findings->bound == TRI_BOUND_NONE) {
         struct level *level = level_at(explorer, explorer->path->len);
-        if (level->next < level->end)
+        if (level->next < level->end) {
             try_next_move(explorer, level);
-        else if (explorer->path->len > 0)
+            if (findings->moves % MOVES_BETWEEN_WALKS == 0)
+                take_walks(explorer);
+            report_if_due(explorer);
+        } else if (explorer->path->len > 0) {
             g_array_set_size(explorer->path, explorer->path->len - 1);
-        else
+        } else {
             findings->verdict = TRI_VERDICT_SAFE; /* see [safe-means-finished] */
+        }
     }
     if (findings->verdict == TRI_VERDICT_LOST)
         findings->bound = TRI_BOUND_NONE;
@@ -163,6 +217,7 @@ struct explorer *explorer_new(struct machine *machine, const struct tri_search *
         .levels = g_array_new(false, true, sizeof(struct level)),
         .path = movers_new(),
         .witness = movers_new(),
+        .random = g_rand_new_with_seed(1),
     };
     g_array_set_clear_func(explorer->levels, free_level);
     return explorer;
@@ -175,6 +230,7 @@ void explorer_free(struct explorer *explorer)
     g_array_unref(explorer->levels);
     g_array_unref(explorer->path);
     g_array_unref(explorer->witness);
+    g_rand_free(explorer->random);
     g_free(explorer);
 }
 
@@ -182,6 +238,7 @@ struct tri_findings explorer_search(struct explorer *explorer)
 {
     explorer->start = machine_save(explorer->machine, explorer->start);
     explorer->findings.verdict = TRI_VERDICT_INCOMPLETE;
+    explorer->reported_at = g_get_monotonic_time();
     search_all(explorer);
     machine_restore(explorer->machine, explorer->start);
     return explorer->findings;

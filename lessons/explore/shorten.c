@@ -5,17 +5,19 @@
  * the fair policy supplies any that are missing at the end. */
 #include "lessons/explore/shorten.h"
 
+#include <malloc.h>
+
 #include "lessons/run/policy.h"
 
 /* A long schedule has very many edits. Past this many moves, what we have will do. */
-enum { MOVE_BUDGET = 300000 };
+enum { MOVE_BUDGET = 300000, SNAPSHOT_BYTES_A_MOVE = 32 << 10 };
 
 struct editor {
     struct machine *machine;
     const struct tri_snapshot *start;
     struct goal goal;
     GArray *best;
-    unsigned moves_made;
+    size_t moves_made;
 };
 
 /* A turn is the moves of one mover in a row. */
@@ -51,6 +53,7 @@ static bool try_draft(struct editor *editor, const GArray *draft)
         return false;
     g_autoptr(GArray) made = movers_new();
     machine_restore(machine, editor->start);
+    editor->moves_made += malloc_usable_size((void *)editor->start) / SNAPSHOT_BYTES_A_MOVE;
     for (unsigned i = 0; i < draft->len && !goal_is_reached(machine, editor->goal); i++) {
         size_t index;
         if (machine_find_move(machine, mover_at(draft, i), &index))

@@ -74,15 +74,15 @@ static void report_unset(struct parser *parser, const struct op *op, const char 
     if (find_object(scenario, slot, &object)) {
         g_autofree char *hint = g_strdup_printf(
             _("reach it through a global, or start with it in a slot: go G1(p = %s)"), slot);
-        tokens_fail(&parser->tokens, op->at, hint,
-                    _("a goroutine cannot name the object %s: here that is a stack slot, never set"),
-                    slot);
+        tokens_fail(
+            &parser->tokens, op->at, hint,
+            _("a goroutine cannot name the object %s: here that is a stack slot, never set"), slot);
         return;
     }
     g_autofree char *cause = g_strdup_printf(_("the stack slot '%s' is never set"), slot);
-    g_ptr_array_add(scenario->warnings,
-                    tri_scenario_message(scenario, op->at, cause,
-                                         _("it stays nil; is the name misspelt?")));
+    g_ptr_array_add(
+        scenario->warnings,
+        tri_scenario_message(scenario, op->at, cause, _("it stays nil; is the name misspelt?")));
 }
 
 /* A misspelt name would end its goroutine early, and the explorer would call that safe. */
@@ -128,10 +128,15 @@ void finish_code(struct parser *parser)
     }
     /* Enough for every object to have a span of its own. */
     scenario->settings.max_heap = LEAST_HEAP_BYTES;
+    size_t total = 0;
     for (unsigned i = 0; i < scenario->objects->len; i++) {
         struct object_spec *spec = object_at(scenario, i);
         finish_type(parser, spec);
         size_t bytes = spec->type.size + spec->capacity * sizeof(void *);
+        total += bytes;
+        if (total > MAX_HEAP_BYTES)
+            tokens_fail(&parser->tokens, spec->at, _("for a large heap, run a sample"),
+                        _("the objects add up to more than %d MiB"), MAX_HEAP_BYTES >> 20);
         scenario->settings.max_heap += (int64_t)(bytes + MIN(bytes, PAGE_BYTES) * 10 + PAGE_BYTES);
     }
     finish_main(parser);

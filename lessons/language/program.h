@@ -13,7 +13,8 @@ enum {
     MAX_OPS = 2000,
     MAX_OBJECTS = 500,
     MAX_OBJECT_BYTES = 1 << 20,
-    MAX_ROUTINES = 64, /* goroutines and finalizers */
+    MAX_HEAP_BYTES = 32 << 20, /* of all objects together */
+    MAX_ROUTINES = 64,         /* goroutines and finalizers */
     MAX_SLOTS = 32,
     MAX_GLOBALS = 64,
     MAX_FIELDS = 32,

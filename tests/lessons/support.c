@@ -71,10 +71,9 @@ struct tri_input *record(const struct tri_scenario *scenario, const char *option
     return input;
 }
 
-struct tri_outcome *run_checked(const struct tri_scenario *scenario, const char *options)
+void assert_invariants_hold(struct tri_input *recording)
 {
-    struct tri_outcome *outcome;
-    g_autoptr(TriInput) input = record(scenario, options, &outcome);
+    g_autoptr(TriInput) input = recording;
     g_autoptr(GError) error = NULL;
     g_autoptr(TriReport) report = tri_check(input, &cli_pacer_model, &error);
     g_assert_no_error(error);
@@ -85,6 +84,12 @@ struct tri_outcome *run_checked(const struct tri_scenario *scenario, const char 
             g_error("%s, step %" G_GUINT64_FORMAT ": %s", finding->name,
                     finding->violations[0].step, finding->violations[0].message);
     }
+}
+
+struct tri_outcome *run_checked(const struct tri_scenario *scenario, const char *options)
+{
+    struct tri_outcome *outcome;
+    assert_invariants_hold(record(scenario, options, &outcome));
     return outcome;
 }
 

@@ -26,3 +26,6 @@ void assert_strings(const GPtrArray *strings, const char *expected);
 
 /* Makes the move of this name, and returns what it was. */
 const char *choose(struct tri_session *session, const char *who);
+
+/* Takes over the recording. An invariant that a knock-out gives up need not hold. */
+void assert_invariants_hold(struct tri_input *recording);

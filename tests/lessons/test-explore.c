@@ -111,6 +111,36 @@ static void test_search_starts_where_the_session_stands(void)
     g_assert_cmpint(explore(session).verdict, ==, TRI_VERDICT_LOST);
 }
 
+/* Depth first, the search would be millions of states from the nearest such loss. */
+static void test_losses_are_found_in_large_scenarios(void)
+{
+    g_autoptr(TriScenario) scenario =
+        parse("procs 3; without insertion-barrier\n"
+              "heap { global g = A; A.f = B; B.f = C; global h = X; X.f = Y; global k }\n"
+              "go G1(p = E) { k = p; p = nil; use k; q = h.f; h.f = q }\n"
+              "go G2 { r = g.f.f; g.f.f = nil; n = new; n.f = h; use r }\n"
+              "go G3 { a = h.f; h.f = a; b = new tiny; h.f.f = nil; use a }");
+    g_autoptr(TriSession) session = start(scenario, "");
+    struct tri_search search = {.max_states = 50000};
+    g_assert_cmpint(tri_explore(session, &search).verdict, ==, TRI_VERDICT_LOST);
+    g_autoptr(TriOutcome) outcome = run_written(session);
+    assert_strings(outcome->lost, "E");
+}
+
+/* What the window shows of a session must be what happened in it. */
+static void test_recording_a_session_changes_nothing(void)
+{
+    g_autoptr(TriScenario) scenario = load("recheck");
+    g_autoptr(TriSession) session = start(scenario, "without=recheck");
+    explore(session);
+    for (size_t made = tri_session_moves_made(session); made-- > 0;) {
+        tri_session_rewind(session, made);
+        int fd = tri_spool_new(NULL);
+        g_assert_true(tri_session_record(session, fd, NULL));
+        assert_invariants_hold(tri_input_open_fd(fd, "recording", NULL, NULL));
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -124,5 +154,7 @@ int main(int argc, char **argv)
     g_test_add_func("/explore/backstop", test_recheck_is_the_backstop);
     g_test_add_func("/explore/unfinished", test_unfinished_is_never_safe);
     g_test_add_func("/explore/from-a-position", test_search_starts_where_the_session_stands);
+    g_test_add_func("/explore/large", test_losses_are_found_in_large_scenarios);
+    g_test_add_func("/explore/recorded", test_recording_a_session_changes_nothing);
     return g_test_run();
 }

@@ -32,6 +32,8 @@ static void add_statement(GString *text, GRand *random, bool whole_language)
         "b.f = nil",
         "g = b; b = nil",
         "a = new; a.f = b; b = a",
+        "use b; b = nil",
+        "a = g.f; g.f = nil; use a",
     };
     static const char *const others[] = {
         "t = new tiny",
