@@ -8,6 +8,7 @@ cli_shared = static_library(
     'estimates.c',
     'explore.c',
     'lesson.c',
+    'go_program.c',
     'heap.c',
     'output.c',
     'pacer_model.c',

@@ -74,3 +74,15 @@ bool cli_output_close(struct cli_output *output, GError **error)
         unlink(output->path);
     return close(output->fd) == 0 || cli_output_failed(output, error);
 }
+
+bool cli_write_all(int fd, const char *bytes, size_t size)
+{
+    while (size) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(fd, bytes, size));
+        if (written < 0)
+            return false;
+        bytes += written;
+        size -= (size_t)written;
+    }
+    return true;
+}

@@ -25,3 +25,6 @@ bool cli_output_close(struct cli_output *output, GError **error);
 
 /* Sets `error` from errno, naming the file, and returns false. */
 bool cli_output_failed(const struct cli_output *output, GError **error);
+
+/* On failure, errno says why. */
+bool cli_write_all(int fd, const char *bytes, size_t size);

@@ -53,14 +53,18 @@ static GStrv environment_for(const GPtrArray *chosen, bool records)
 int cli_run_program(char **argv, const GPtrArray *chosen, int trace_fd)
 {
     g_auto(GStrv) environment = environment_for(chosen, trace_fd >= 0);
+    return cli_run_with(argv, environment, trace_fd, CHILD_TRACE_FD);
+}
+
+int cli_run_with(char **argv, char **environment, int fd, int child_fd)
+{
     GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
                         G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
     g_autoptr(GError) error = NULL;
     GPid pid;
-    if (!g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)argv,
-                                          (const char *const *)environment, flags, NULL, NULL, -1,
-                                          -1, -1, &trace_fd, (int[]){CHILD_TRACE_FD}, trace_fd >= 0,
-                                          &pid, NULL, NULL, NULL, &error))
+    if (!g_spawn_async_with_pipes_and_fds(
+            NULL, (const char *const *)argv, (const char *const *)environment, flags, NULL, NULL,
+            -1, -1, -1, &fd, &child_fd, fd >= 0, &pid, NULL, NULL, NULL, &error))
         return cli_fail(error);
 
     int ending = wait_for(pid);

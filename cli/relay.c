@@ -29,18 +29,6 @@ struct cli_relay {
     int window_fd; /* -1 unless the window is listening */
 };
 
-static bool write_all(int fd, const char *bytes, size_t size)
-{
-    while (size) {
-        ssize_t written = TEMP_FAILURE_RETRY(write(fd, bytes, size));
-        if (written < 0)
-            return false;
-        bytes += written;
-        size -= (size_t)written;
-    }
-    return true;
-}
-
 static void give_up(struct cli_relay *relay, const GError *error)
 {
     cli_fail(error);
@@ -51,9 +39,11 @@ static void to_output(struct cli_relay *relay, const char *bytes, size_t size)
 {
     g_autoptr(GError) error = NULL;
     if (cli_output_begin(&relay->output, &error)) {
-        if (write_all(relay->output.fd, bytes, size))
+        if (cli_write_all(relay->output.fd, bytes, size))
             return;
-        if (errno != EPIPE) /* a reader may leave when it has seen enough */
+        if (errno == EPIPE) /* no fault: a reader may leave when it has seen enough */
+            cli_say("the reader has closed the pipe, so the rest of the run is not recorded");
+        else
             cli_output_failed(&relay->output, &error);
     }
     relay->output_lost = true;
@@ -90,7 +80,7 @@ static void *copy(void *data)
         relay->recorded = true;
         if (relay->output.path && !relay->output_lost)
             to_output(relay, bytes, (size_t)size);
-        if (relay->window_fd >= 0 && !write_all(relay->window_fd, bytes, (size_t)size))
+        if (relay->window_fd >= 0 && !cli_write_all(relay->window_fd, bytes, (size_t)size))
             leave_window(relay);
     }
     leave_window(relay);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
+#include "cli/go_program.h"
 #include "cli/program.h"
 #include "cli/relay.h"
 #include "cli/settings.h"
@@ -14,7 +15,7 @@
 struct job {
     GPtrArray *chosen;
     char *output, *size;
-    gboolean live, list;
+    gboolean live, list, go;
 
     /* What to run: one of these two. */
     GStrv program;
@@ -107,6 +108,9 @@ static int choose(const struct cli_command *command, struct job *job, char **ope
     if (!what && !(job->program && job->program[0]))
         return cli_misuse(command, "run what? `tricolor run --list` shows some choices");
 
+    if (what && job->go)
+        return cli_misuse(command, "--go is for a program after --");
+
     const struct tri_sample *sample = what ? tri_sample_find(what) : NULL;
     if (what && operands[1] && !(sample && sample->takes_file))
         return cli_misuse(command, "'%s' is one argument too many", operands[1]);
@@ -117,6 +121,10 @@ static int choose(const struct cli_command *command, struct job *job, char **ope
     if (what)
         return choose_file(job, what);
     job->input = job->program[0];
+    if (g_str_equal(job->input, "go") && g_strcmp0(job->program[1], "run") == 0)
+        return cli_misuse(command, "`go run` would log the compiler's collections too; use `go "
+                                   "build`, then name the program");
+    job->go = job->go || cli_is_go_program(job->input);
     return CLI_OK;
 }
 
@@ -135,6 +143,8 @@ static int run_subject(const struct job *job, int trace_fd)
 
 static int start(const struct job *job, int trace_fd)
 {
+    if (job->go)
+        return cli_run_go_program(job->program, job->chosen, trace_fd);
     return job->program ? cli_run_program(job->program, job->chosen, trace_fd)
                         : run_subject(job, trace_fd);
 }
@@ -152,9 +162,13 @@ static int record(const struct job *job)
     int status = start(job, cli_relay_fd(relay));
     bool recorded;
     int relay_status = cli_relay_finish(relay, &recorded);
+    if (status == CLI_OK && !recorded && job->go) {
+        cli_say("%s ended before its first collection, so there is nothing to record", job->input);
+        return CLI_FAULT;
+    }
     if (status == CLI_OK && !recorded) {
         cli_say("%s recorded nothing: it made no heap, ignores its environment, or is not linked "
-                "to libtricolor",
+                "to libtricolor. If it starts a Go program, add --go.",
                 job->input);
         return CLI_BAD_INPUT;
     }
@@ -184,6 +198,8 @@ static int run(const struct cli_command *command, char **args)
          "Record to a file, or to standard output", "FILE|-"},
         {"live", 0, 0, G_OPTION_ARG_NONE, &job.live, "Watch it in the window", NULL},
         {"size", 0, 0, G_OPTION_ARG_FILENAME, &job.size, "The size of a sample", "N"},
+        {"go", 0, 0, G_OPTION_ARG_NONE, &job.go, "The program is a script that starts a Go program",
+         NULL},
         {"list", 0, 0, G_OPTION_ARG_NONE, &job.list, "List the samples and scenarios", NULL},
         G_OPTION_ENTRY_NULL,
     };
@@ -201,19 +217,21 @@ static int run(const struct cli_command *command, char **args)
 const struct cli_command cli_run_command = {
     .name = "run",
     .operands = "SAMPLE [FILE] | SCENARIO | HEAP-DUMP | -- PROGRAM [ARGUMENTS]",
-    .summary = "Run a sample, a scenario, a Go heap dump or your own program on the collector.",
+    .summary = "Run a sample, a scenario, a Go heap dump or your own program, in C or Go.",
     .details =
         "Without -o or --live nothing is recorded. The detail is objects, or graph for\n"
-        "scenarios and heap dumps.\n\n"
+        "scenarios and heap dumps. A Go program runs on Go's own collector, and its\n"
+        "recording is its gctrace log.\n\n"
         "Releases:   go1.0 go1.3 go1.5 go1.7 go1.8 go1.12 go1.24 go1.26\n"
         "Safeguards: deletion-barrier insertion-barrier allocate-black ragged-flush flushed-work\n"
         "            global-check recheck weak-gate weak-shade barrier-first tiny-mark\n"
         "            span-release-order\n\n"
         "Examples:\n"
         "  tricolor run trees --live\n"
-        "  tricolor run cache --collector go1.5 --detail phases -o cache.tri\n"
+        "  tricolor run trees --size 12 --collector go1.5 --detail phases -o trees.tri\n"
         "  tricolor run steal.scenario --without deletion-barrier -o - | tricolor check -\n"
         "  tricolor run heap.dump --marker object --seed 1 -o heap.tri\n"
-        "  tricolor run --gogc 50 --set gctrace=1 -- ./server --port 8080\n",
+        "  tricolor run --gogc 50 --set gctrace=1 -- ./server --port 8080\n"
+        "  tricolor run --live --memory-limit 512MiB -- ./go-service\n",
     .main = run,
 };

@@ -134,9 +134,9 @@ const struct cli_command cli_stats_command = {
                "Examples:\n"
                "  tricolor stats gc.log\n"
                "  tricolor stats pods/*.log\n"
-               "  tricolor stats trace.out --from 1.2s --to 1.5s\n"
+               "  tricolor stats trace.out --from 20ms --to 50ms\n"
                "  tricolor stats gc.log --table cycles --sort pause_ns --csv\n"
                "  tricolor stats --json heap.dump | jq .reachable_objects\n"
-               "  tricolor run trees --size 14 --detail graph -o - | tricolor stats -\n",
+               "  tricolor run trees --size 10 --detail graph -o - | tricolor stats -\n",
     .main = stats,
 };

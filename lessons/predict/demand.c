@@ -9,8 +9,8 @@
 
 /* Go's files do not tell the memory beside the objects: the runtime's tables, stacks, and the free
  * slots of spans in use. These were fitted to the goals of Go programs run under a limit. */
-#define GO_FIXED_MEMORY (6 * MIB)
-#define GO_MEMORY_PER_LIVE_BYTE 0.08
+#define GO_FIXED_MEMORY (4.8 * MIB)
+#define GO_SHARE_OF_LIMIT 0.075
 
 double tri_true_size(const struct tri_analysis *analysis, uint64_t bytes)
 {
@@ -62,10 +62,17 @@ struct tri_demand tri_demand_at(const struct tri_analysis *analysis, const struc
     demand.time = (double)cycle->begin.time;
     demand.live = fmax(marked - (setup->allocate_white ? 0 : black), marked / 8);
     demand.roots = (double)cycle->roots + (setup->imported ? MIB / 4 : 0);
-    demand.other_memory = setup->imported ? GO_FIXED_MEMORY + 2 * (double)cycle->roots +
-                                                GO_MEMORY_PER_LIVE_BYTE * marked
-                                          : (double)cycle->other_memory;
+    demand.other_memory = (double)cycle->other_memory;
     return demand;
+}
+
+double tri_other_memory(const struct tri_analysis *analysis, const struct tri_demand *demand,
+                        uint64_t limit)
+{
+    if (!analysis->last->setup.imported)
+        return demand->other_memory;
+    /* A stack is allocated about twice as big as the part that is scanned. */
+    return GO_FIXED_MEMORY + GO_SHARE_OF_LIMIT * (double)limit + 2 * demand->roots;
 }
 
 struct tri_demand tri_demand_between(const struct tri_demand *from, const struct tri_demand *to,

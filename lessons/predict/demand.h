@@ -10,7 +10,7 @@ struct tri_demand {
     double allocated, time; /* when the cycle began */
     double live;            /* reachable then */
     double roots;
-    double other_memory; /* what a limit counts besides objects */
+    double other_memory; /* where the file tells; see tri_other_memory() */
 
     /* What a cycle that the pacer starts is like here. */
     double mark_cpu_ns, pause_cpu_ns;
@@ -24,6 +24,10 @@ struct tri_demand tri_demand_at(const struct tri_analysis *analysis, const struc
 
 /* A size as the file gives it, with any rounding undone on average. */
 double tri_true_size(const struct tri_analysis *analysis, uint64_t bytes);
+
+/* What this limit would count besides objects. */
+double tri_other_memory(const struct tri_analysis *analysis, const struct tri_demand *demand,
+                        uint64_t limit);
 
 struct tri_demand tri_demand_between(const struct tri_demand *from, const struct tri_demand *to,
                                      double part);

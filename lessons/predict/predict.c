@@ -32,7 +32,8 @@ struct model {
 static struct tri_pacer_targets targets(const struct model *model, const struct tri_demand *demand)
 {
     /* Free pages are given back in time, so only the memory beside the objects counts. */
-    struct tri_pacer_memory memory = {.mapped = tri_pacer_saturate(demand->other_memory)};
+    double other = tri_other_memory(model->analysis, demand, model->knobs.memory_limit);
+    struct tri_pacer_memory memory = {.mapped = tri_pacer_saturate(other)};
     return tri_pacer_targets(&model->pacer, tri_pacer_limit_goal(&model->pacer, memory));
 }
 

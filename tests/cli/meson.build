@@ -6,16 +6,17 @@ shell_dep = declare_dependency(
 
 shell_environment = environment({
   'SAMPLES': meson.project_build_root() / 'samples',
+  'SOURCE': meson.project_source_root(),
   'TRICOLOR_CORPUS': get_option('corpus'),
   'LC_ALL': 'C.UTF-8',
   'LANGUAGE': '',
 })
 shell_environment.prepend('PATH', meson.project_build_root() / 'cli')
 
-foreach name : ['corpus', 'read', 'run']
+foreach name : ['corpus', 'manual', 'read', 'run', 'samples', 'workloads']
   test(
     'cli-' + name,
-    executable('test-' + name, 'test-@0@.c'.format(name), dependencies: shell_dep),
+    executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [shell_dep, core_dep, sample_catalog_dep]),
     env: shell_environment,
     depends: [tricolor_cli, sample_programs],
     protocol: 'tap',

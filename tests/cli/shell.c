@@ -29,12 +29,25 @@ void shell(int status, const char *format, ...)
                 shell_err);
 }
 
+json_t *shell_json(void)
+{
+    json_t *json = json_loads(shell_out, 0, NULL);
+    g_assert_nonnull(json);
+    return json;
+}
+
+double number_in(const json_t *object, const char *key)
+{
+    if (!json_is_number(json_object_get(object, key)))
+        g_error("%s is not a number in %s", key, json_dumps(object, 0));
+    return json_number_value(json_object_get(object, key));
+}
+
 json_int_t figure(const char *file, const char *key)
 {
     shell(0, "tricolor stats --json '%s'", file);
-    json_auto_t *json = json_loads(shell_out, 0, NULL);
-    g_assert_true(json_is_integer(json_object_get(json, key)));
-    return json_integer_value(json_object_get(json, key));
+    json_auto_t *json = shell_json();
+    return (json_int_t)number_in(json, key);
 }
 
 static void run_in_folder(const void *test)

@@ -3,12 +3,17 @@
 
 #include <glib.h>
 #include <jansson.h>
+#include <stdbool.h>
 
 /* Of the last command. */
 extern char *shell_out, *shell_err;
 
 /* Runs a line of sh, and asserts its exit status. */
 void shell(int status, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* What the last command printed, parsed. */
+json_t *shell_json(void);
+double number_in(const json_t *object, const char *key); /* asserts that there is one */
 
 /* A whole number from `tricolor stats --json FILE`. */
 json_int_t figure(const char *file, const char *key);

@@ -5,7 +5,8 @@ static void test_help(void)
 {
     shell(0, "tricolor --help");
     assert_contains(shell_out, "Examples:");
-    shell(0, "for c in view run stats check print; do tricolor $c --help | grep -q Examples: || "
+    shell(0, "for c in view run stats predict check print render explore lesson verify; do "
+             "tricolor $c --help | grep -q Examples: || "
              "exit 1; done");
     shell(0, "tricolor run --list");
     assert_contains(shell_out, "mark-tree");
@@ -119,6 +120,25 @@ static void test_full_disk(void)
     assert_contains(shell_out, "objects=");
 }
 
+static void test_closed_pipe(void)
+{
+    shell(0, "{ tricolor run mark-graph --size 20000 --detail graph -o -; echo $? >status; } | "
+             "head -c 1 >/dev/null; exit $(cat status)");
+    assert_contains(shell_err, "the reader has closed");
+    assert_contains(shell_err, "objects=");
+    shell(1, "tricolor stats go-log >/dev/full");
+    assert_contains(shell_err, "cannot write the result");
+}
+
+static void test_sample_with_a_file(void)
+{
+    shell(0, "echo '[1, {\"a\": []}]' >12; tricolor run json 12 -o a.tri; tricolor check a.tri");
+    shell(2, "tricolor run json 12 -o 12");
+    assert_contains(shell_err, "also the input");
+    shell(2, "tricolor run json missing.json");
+    assert_contains(shell_err, "missing.json");
+}
+
 /* A copy of `tricolor` beside a script that stands in for the window. */
 static void install_window(const char *script)
 {
@@ -160,6 +180,8 @@ int main(int argc, char **argv)
     shell_add_test("/run/program", test_program);
     shell_add_test("/run/output-is-spared", test_output_is_spared);
     shell_add_test("/run/full-disk", test_full_disk);
+    shell_add_test("/run/closed-pipe", test_closed_pipe);
+    shell_add_test("/run/sample-with-a-file", test_sample_with_a_file);
     shell_add_test("/run/live", test_live);
     shell_add_test("/view/starts-the-window", test_view);
     return g_test_run();

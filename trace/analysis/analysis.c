@@ -7,7 +7,7 @@
 struct pass {
     struct tri_analysis *analysis;
     struct tri_period period;
-    uint64_t first_time; /* UINT64_MAX until an event has told the time */
+    uint64_t first_time; /* a snapshot starts late in its program's life */
     struct tri_cycle_gatherer cycles;
     struct tri_delay_gatherer *delays;
     struct tri_generational_model *generational;
@@ -76,24 +76,13 @@ static void count(struct tri_analysis *analysis, const struct tri_state *state,
     }
 }
 
-/* A log, or a recording that begins with a snapshot, may start late in its program's life. */
-static void note_start(struct pass *pass, const struct tri_state *state,
-                       const struct tri_event *event)
-{
-    bool is_log = state->setup.imported == TRI_IMPORTED_LOG;
-    if (is_log && event->code == TRI_EV_CYCLE_BEGIN)
-        pass->first_time = event->field[0] == 1 ? 0 : state->pause_began;
-    else if (!is_log && tri_event_specs[event->code].flags & TRI_EVENT_TIMED)
-        pass->first_time = event->time;
-}
-
 static void see(struct pass *pass, const struct tri_state *state, const struct tri_event *event)
 {
     if (event->time >= pass->period.from && event->time <= pass->period.to)
         count(pass->analysis, state, event);
     if (tri_event_specs[event->code].level == TRI_LEVEL_PHASES) {
-        if (pass->first_time == UINT64_MAX)
-            note_start(pass, state, event);
+        if (tri_event_specs[event->code].flags & TRI_EVENT_TIMED)
+            pass->first_time = MIN(pass->first_time, event->time);
         tri_cpu_meter_see(pass->cycles.meter, state, event);
         tri_cycles_see(&pass->cycles, state, event);
         tri_delays_see(pass->delays, state, event);

@@ -96,9 +96,10 @@ bool tri_infer_gogc(GArray *cycles, enum tri_imported source, int64_t *gogc)
         changes[(int)range.high + 1]--;
         if (!range.raised)
             offer(highest, range.low);
-        /* Nothing but GOGC goes into a process's first goal, so one witness is enough there. */
+        /* Nothing but GOGC goes into a process's first goal, so one witness is enough there. Before
+         * Go 1.18 that goal could be a quarter higher. */
         if (!range.raised && cycle->sequence == TRI_FIRST_OF_PROCESS)
-            first = range.low;
+            first = range.low / 1.25;
     }
     *gogc = without_goal > voters ? -1 : elect(changes, fmax(first, highest[WITNESSES - 1]));
     mark_limited(cycles, source, *gogc < 0 ? INFINITY : (double)*gogc);

@@ -159,7 +159,14 @@ struct tri_report *tri_check(struct tri_input *input, const struct tri_pacer_mod
     for (unsigned i = 0; i < TRI_INVARIANTS; i++)
         note_coverage(invariants[i], &checker->probes[i], state);
     checker_free(checker);
-    return report;
+    if (!state->setup.imported)
+        return report;
+    tri_report_free(report);
+    g_set_error(error, TRI_READ_ERROR, TRI_READ_UNKNOWN,
+                "%s: Go's files hold no marking, so there is nothing to check; `tricolor stats` "
+                "measures and judges them",
+                tri_input_name(input));
+    return NULL;
 }
 
 unsigned tri_report_faults(const struct tri_report *report)

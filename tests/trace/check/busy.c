@@ -18,6 +18,8 @@ struct world {
     struct tri_pool *pool;
     guint32 seed;
     int running;
+    int late_fd; /* if not -1, record to it from the second cycle on, at `late_detail` */
+    enum tri_detail late_detail;
 };
 
 static void ignore(G_GNUC_UNUSED struct tri_g *g, G_GNUC_UNUSED void *arg)
@@ -164,11 +166,13 @@ static void busy(struct tri_g *g, void *arg)
     world->running = GS;
     for (int i = 0; i < GS; i++)
         tri_go(g, mutate, world);
-    for (int cycle = 0; g_atomic_int_get(&world->running) || cycle < 3; cycle++) {
+    for (int cycle = 0; g_atomic_int_get(&world->running) || cycle < 4; cycle++) {
         if (cycle % 4 == 1)
             tri_find_leaks(g, NULL, 0);
         else
             tri_collect(g);
+        if (cycle == 0 && world->late_fd >= 0)
+            g_assert_true(tri_record_start(g, world->late_fd, world->late_detail, NULL));
         if (cycle == 2)
             tri_set_gogc(g, 10);
         tri_yield(g);
@@ -180,7 +184,8 @@ static void carry_on(G_GNUC_UNUSED const struct tri_fault *fault, G_GNUC_UNUSED 
 {
 }
 
-struct tri_input *record_program(const char *text, tri_func *func, void *arg)
+/* Records to `fd` unless that is -1. */
+static void run_program(const char *text, int fd, tri_func *func, void *arg)
 {
     struct tri_settings settings;
     struct tri_error reason;
@@ -189,7 +194,6 @@ struct tri_input *record_program(const char *text, tri_func *func, void *arg)
     for (char **word = words; word[0] && word[1]; word += 2)
         if (!tri_settings_set(&settings, word[0], word[1], &reason))
             g_error("%s: %s", text, reason.message);
-    int fd = tri_spool_new(NULL);
     settings.trace_fd = fd;
     settings.ignore_environment = true;
     settings.on_fault = carry_on;
@@ -199,11 +203,25 @@ struct tri_input *record_program(const char *text, tri_func *func, void *arg)
         g_error("%s: %s", text, reason.message);
     g_assert_cmpint(tri_run(heap, func, arg), ==, TRI_OK);
     g_assert_true(tri_heap_free(heap));
-    return tri_input_open_fd(fd, text, NULL, NULL);
+}
+
+struct tri_input *record_program(const char *settings, tri_func *func, void *arg)
+{
+    int fd = tri_spool_new(NULL);
+    run_program(settings, fd, func, arg);
+    return tri_input_open_fd(fd, settings, NULL, NULL);
 }
 
 struct tri_input *record_busy_program(const char *settings)
 {
-    struct world world = {.seed = g_str_hash(settings)};
+    struct world world = {.seed = g_str_hash(settings), .late_fd = -1};
     return record_program(settings, busy, &world);
+}
+
+struct tri_input *record_busy_program_late(const char *settings, enum tri_detail detail)
+{
+    struct world world = {
+        .seed = g_str_hash(settings), .late_fd = tri_spool_new(NULL), .late_detail = detail};
+    run_program(settings, -1, busy, &world);
+    return tri_input_open_fd(world.late_fd, settings, NULL, NULL);
 }

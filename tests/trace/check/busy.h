@@ -11,3 +11,6 @@
 struct tri_input *record_program(const char *settings, tri_func *func, void *arg);
 
 struct tri_input *record_busy_program(const char *settings);
+
+/* The same, but the recording starts after the first cycle, with a snapshot. */
+struct tri_input *record_busy_program_late(const char *settings, enum tri_detail detail);

@@ -1,15 +1,17 @@
 /* tests/trace/check/test-audit.c: the checker finds nothing wrong with the real collector, in any
- * design, under either driver, at any detail. `-m slow` tries many more seeds. */
+ * design, under either driver, at any detail, recorded from its start or from a snapshot. `-m slow`
+ * tries many more seeds. */
 #include "cli/pacer_model.h"
 #include "tests/trace/check/busy.h"
 
 static const char *const small =
     "span-slots=8 workbuf-size=6 barrier-buffer-size=8 span-ring-size=4";
 
-static void audit(const char *settings)
+/* Takes over the recording. */
+static void audit(struct tri_input *taken)
 {
-    g_test_message("%s", settings);
-    g_autoptr(TriInput) recording = record_busy_program(settings);
+    g_autoptr(TriInput) recording = taken;
+    g_test_message("%s", tri_input_name(recording));
     g_autoptr(TriReport) report = tri_check(recording, &cli_pacer_model, NULL);
     g_assert_no_error(report->problem);
     g_assert_cmpuint(report->cycles, >=, 3);
@@ -34,7 +36,10 @@ static void test_design(const void *design)
             g_strdup_printf("%s seed=%u driver=%s procs=%d detail=%s %s", (const char *)design, run,
                             run % 3 == 2 ? "threaded" : "seeded", procs[run % G_N_ELEMENTS(procs)],
                             details[run % G_N_ELEMENTS(details)], run % 7 < 4 ? small : "");
-        audit(settings);
+        audit(record_busy_program(settings));
+        if (run % 12 < 4)
+            audit(record_busy_program_late(settings,
+                                           run % 2 ? TRI_DETAIL_OBJECTS : TRI_DETAIL_GRAPH));
     }
 }
 
