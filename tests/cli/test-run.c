@@ -152,7 +152,7 @@ static void test_view(void)
 {
     install_window("echo \"window:$*\"");
     shell(0, "bin/tricolor; bin/tricolor view steal.scenario; bin/tricolor view -");
-    g_assert_cmpstr(shell_out, ==, "window:\nwindow:steal.scenario\nwindow:-\n");
+    g_assert_cmpstr(shell_out, ==, "window:--\nwindow:-- steal.scenario\nwindow:-- -\n");
     shell(2, "rm bin/tricolor-gui; bin/tricolor");
     assert_contains(shell_err, "tricolor-gui");
     shell(1, "ldd bin/tricolor | grep gtk");

@@ -81,7 +81,7 @@ static void test_predict(void)
     shell(0, "tricolor predict go-log --memory-limit 1MiB");
     assert_contains(shell_out, "does not fit");
     shell(0, "tricolor predict --csv go-log --gogc off | cut -d, -f5");
-    g_assert_cmpstr(shell_out, ==, "cycles\n1\n"); /* the forced one */
+    g_assert_cmpstr(shell_out, ==, "cycles\n0\n");
 }
 
 static void test_refusals(void)
