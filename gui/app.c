@@ -20,6 +20,8 @@ static gboolean replace_window(gpointer data)
 
     tri_language_use(old->preferences.language);
     tri_app_start(slot);
+    if (tri_course_take_from(*slot, old))
+        return G_SOURCE_REMOVE;
     if (old->deck->sides[0])
         tri_deck_take_from((*slot)->deck, old->deck);
     else

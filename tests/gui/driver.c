@@ -272,6 +272,7 @@ static void run_test(gconstpointer test)
     g_autofree char *preferences = g_build_filename(home, "tricolor", "window.ini", NULL);
     g_assert_cmpint(g_mkdir(folder, 0700), ==, 0);
     g_remove(preferences);
+    forget_student();
     ((void (*)(void))test)();
     if (window)
         close_window();

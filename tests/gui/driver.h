@@ -55,3 +55,4 @@ void add_file_tests(void);
 void add_live_tests(void);
 void add_hall_tests(void);
 void add_course_tests(void);
+void forget_student(void); /* the course's progress and drafts */

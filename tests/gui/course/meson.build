@@ -1,1 +1,1 @@
-course_test_sources = files('tests.c')
+course_test_sources = files('support.c', 'test-lessons.c', 'test-playground.c', 'test-puzzles.c')

@@ -1,5 +1,0 @@
-#include "tests/gui/driver.h"
-
-void add_course_tests(void)
-{
-}
