@@ -177,6 +177,12 @@ static void test_refusals(void)
     assert_problem(stuck, TRI_READ_DAMAGED, "fit no order");
 
     writer = trace_begin(26);
+    trace_two_ps(&writer, 0);
+    EVENT(&writer, 1, 100, STW_BEGIN, 99, 0);
+    g_autoptr(Digest) nameless = finish_generation(&writer);
+    assert_problem(nameless, TRI_READ_DAMAGED, "table of strings");
+
+    writer = trace_begin(26);
     EVENT(&writer, 1, 0, P_STATUS, TRI_MAX_PS, TRI_GO_P_IDLE);
     g_autoptr(Digest) wide = finish_generation(&writer);
     assert_problem(wide, TRI_READ_TOO_BIG, "1024 Ps");

@@ -152,7 +152,8 @@ enum framing { BATCH, END_OF_GENERATION, END_OF_FILE, BROKEN };
 
 struct search {
     uint64_t start, table_bytes;
-    bool has_strings_last; /* no events have come since the last batch of strings */
+    /* A generation ends with its stacks and then its strings. Many strings make earlier batches. */
+    bool has_stacks, has_last_strings;
     uint8_t buffer[TRI_GO_MAX_BATCH_BYTES];
 };
 
@@ -211,13 +212,14 @@ static bool take_batch(struct tri_go_file *file, struct search *search,
         return true;
     if (bytes[0] != TRI_GO_STRINGS && bytes[0] != TRI_GO_STACKS && bytes[0] != TRI_GO_FREQUENCY &&
         bytes[0] != TRI_GO_SYNC) {
-        search->has_strings_last = false;
+        search->has_last_strings = false;
         g_array_append_vals(file->batches, batch, 1);
         return file->batches->len <= MOST_BATCHES ||
                tri_go_file_fail(file, TRI_READ_TOO_BIG, batch->offset,
                                 _("a generation has more than a million batches"));
     }
-    search->has_strings_last |= bytes[0] == TRI_GO_STRINGS;
+    search->has_stacks |= bytes[0] == TRI_GO_STACKS;
+    search->has_last_strings |= search->has_stacks && bytes[0] == TRI_GO_STRINGS;
     search->table_bytes += batch->size;
     if (search->table_bytes > MOST_TABLE_BYTES)
         return tri_go_file_fail(file, TRI_READ_TOO_BIG, batch->offset,
@@ -251,7 +253,7 @@ static bool find_batches(struct tri_go_file *file, struct search *search)
         if (framing == END_OF_FILE && is_first && search->start > TRI_GO_HEADER_BYTES)
             return false;
         if (framing != BATCH) {
-            if (has_end_mark || !search->has_strings_last || !file->ticks_per_second)
+            if (has_end_mark || !search->has_last_strings || !file->ticks_per_second)
                 return fail_cut(file, search->start);
             g_clear_error(&file->error); /* the next search meets it again */
             return true;

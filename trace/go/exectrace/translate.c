@@ -275,7 +275,12 @@ static enum tri_trigger find_trigger(const struct translator *translator, uint64
 
 static void begin_pause(struct translator *translator, const struct tri_go_event *event)
 {
-    const char *kind = string_of(translator, event->argument[0]);
+    const char *kind = tri_go_file_string(&translator->file, event->argument[0]);
+    if (!kind) {
+        tri_go_file_fail(&translator->file, TRI_READ_DAMAGED, translator->file.offset,
+                         _("the table of strings is incomplete"));
+        return;
+    }
     translator->pause_reason =
         g_str_equal(kind, "GC sweep termination")  ? TRI_PAUSE_SWEEP_TERMINATION
         : g_str_equal(kind, "GC mark termination") ? TRI_PAUSE_MARK_TERMINATION
