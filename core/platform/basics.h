@@ -61,7 +61,7 @@ _Noreturn void fatal(const char *message);
 static inline void prefetch_to_write(const void *place)
 {
 #ifdef __x86_64__
-    __asm__ volatile("prefetchw %a0" : : "p"(place));
+    __asm__ volatile("prefetchw (%0)" : : "r"(place));
 #else
     __builtin_prefetch(place, 1);
 #endif
