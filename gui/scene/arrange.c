@@ -42,6 +42,8 @@ double tri_frame_scale(unsigned views, double width, double height)
 
 unsigned tri_default_views(const struct tri_state *state, double width, double height)
 {
+    if (state->setup.imported)
+        return TRI_STRIPS | TRI_VIEW_BIT(TRI_VIEW_PACER);
     unsigned views = TRI_STRIPS | TRI_VIEW_BIT(TRI_VIEW_FLOWCHART);
     if (state->setup.detail >= TRI_LEVEL_OBJECTS)
         views |= TRI_VIEW_BIT(TRI_VIEW_SPANS) | TRI_VIEW_BIT(TRI_VIEW_QUEUES);
@@ -90,6 +92,15 @@ static void share_room(struct plan *plan, bool stacked)
     }
 }
 
+/* The lanes are most of what a Go execution trace has to show. */
+static double timeline_height(const struct plan *plan, const struct tri_state *state, int panels)
+{
+    if (state->setup.imported == TRI_IMPORTED_TRACE)
+        return at_most(plan, 72 + 19 * CLAMP(state->procs, 3, 10), 0.36, plan->room.height);
+    int lanes = state->setup.imported ? 1 : CLAMP(state->procs, 1, 4);
+    return at_most(plan, 72 + 19 * lanes, panels > 2 ? 0.25 : 0.18, plan->room.height);
+}
+
 void tri_arrange(unsigned views, const struct tri_state *state, struct tri_rect frame, double scale,
                  struct tri_rect areas[TRI_VIEWS])
 {
@@ -102,9 +113,7 @@ void tri_arrange(unsigned views, const struct tri_state *state, struct tri_rect 
 
     dock(&plan, TRI_VIEW_PHASES, tri_cut_top, at_most(&plan, PHASES_HEIGHT, 0.1, room->height));
     if (panels)
-        dock(&plan, TRI_VIEW_TIMELINE, tri_cut_bottom,
-             at_most(&plan, 72 + 19 * CLAMP(state->procs, 1, 4), panels > 2 ? 0.25 : 0.16,
-                     room->height));
+        dock(&plan, TRI_VIEW_TIMELINE, tri_cut_bottom, timeline_height(&plan, state, panels));
     dock(&plan, TRI_VIEW_NARRATION, tri_cut_bottom,
          at_most(&plan, NARRATION_HEIGHT, 0.25, room->height));
     dock(&plan, TRI_VIEW_FLOWCHART, tri_cut_right,

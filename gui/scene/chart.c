@@ -3,6 +3,9 @@
 
 enum { FEWEST_STEPS = 8, FEWEST_NS = 200, TICK_SPACING = 76 };
 
+#define MINUTE (UINT64_C(60) * 1000000000)
+#define HOUR (60 * MINUTE)
+
 static uint64_t position_of(const struct tri_canvas *canvas, enum tri_axis axis, uint64_t step)
 {
     return axis == TRI_AXIS_STEPS ? step : tri_timeline_time_of(canvas->shot->recording, step);
@@ -171,11 +174,23 @@ static uint64_t round_interval(double least)
     }
 }
 
+static uint64_t tick_interval(enum tri_axis axis, double least)
+{
+    uint64_t unit = axis == TRI_AXIS_STEPS  ? 1
+                    : least > 20.0 * MINUTE ? HOUR
+                    : least > MINUTE / 3.0  ? MINUTE
+                                            : 1;
+    return round_interval(least / (double)unit) * unit;
+}
+
 /* With as many decimals as it takes to tell one tick from the next. */
 static char *tick_label(const struct tri_range *range, uint64_t position, uint64_t interval)
 {
     if (range->axis == TRI_AXIS_STEPS)
         return g_strdup(tri_label_count(position).text);
+    if (interval % MINUTE == 0)
+        return interval % HOUR ? g_strdup_printf(_("%lu min"), position / MINUTE)
+                               : g_strdup_printf(_("%lu h"), position / HOUR);
     static const char *const units[] = {"ns", "µs", "ms", "s"};
     size_t unit = 0;
     double size = 1;
@@ -189,8 +204,8 @@ void tri_chart_ruler(const struct tri_chart *chart, struct tri_rect ruler)
 {
     struct tri_canvas *canvas = chart->canvas;
     const struct tri_range *range = &chart->range;
-    uint64_t interval = round_interval((double)(range->to - range->from) *
-                                       MIN(TICK_SPACING / chart->plot.width, 0.5));
+    uint64_t interval = tick_interval(range->axis, (double)(range->to - range->from) *
+                                                       MIN(TICK_SPACING / chart->plot.width, 0.5));
     uint64_t first = (range->from + interval - 1) / interval * interval;
     for (uint64_t position = first; position < range->to; position += interval) {
         double x = tri_chart_x(chart, position);

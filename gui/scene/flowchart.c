@@ -273,6 +273,14 @@ static struct sheet lay_out(struct tri_canvas *canvas, const struct tri_flow_cha
     return sheet;
 }
 
+static const char *lack(const struct tri_state *state)
+{
+    if (!state->setup.imported)
+        return NULL;
+    return _("Go's traces and logs do not tell how marking came to an end. Open a heap dump, a "
+             "sample or a scenario to follow gcMarkDone.");
+}
+
 static void draw(struct tri_canvas *canvas)
 {
     const struct tri_state *state = canvas->state;
@@ -310,5 +318,6 @@ const struct tri_view_class tri_flowchart_view = {
     .term = "gcmarkdone",
     .least_width = 340,
     .least_height = 400,
+    .lack = lack,
     .draw = draw,
 };

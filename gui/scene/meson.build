@@ -15,6 +15,7 @@ scene_dep = declare_dependency(
       'chart.c',
       'export.c',
       'flowchart.c',
+      'formulas.c',
       'gif.c',
       'graph-layout.c',
       'graph.c',

@@ -27,6 +27,8 @@ static const char *lack(const struct tri_state *state)
 {
     if (state->setup.detail == TRI_LEVEL_GRAPH)
         return NULL;
+    if (state->setup.imported)
+        return tri_lacks_objects(state);
     return _(
         "This recording holds no pointers. Record with --detail graph to see the object graph.");
 }

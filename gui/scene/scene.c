@@ -50,6 +50,9 @@ const char *tri_lacks_objects(const struct tri_state *state)
 {
     if (state->setup.detail >= TRI_LEVEL_OBJECTS)
         return NULL;
+    if (state->setup.imported)
+        return _("Go's traces and logs hold no objects. Write a heap dump with "
+                 "debug.WriteHeapDump, and open it to see that heap being marked.");
     return _("This recording holds cycles and pauses, but no objects. "
              "Record with --detail objects to see this view.");
 }

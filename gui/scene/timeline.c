@@ -10,9 +10,15 @@ enum {
     MOST_BARS = 8000
 };
 
+/* A gctrace log has one lane, for the collector as a whole. */
+static bool has_ps(const struct tri_canvas *canvas)
+{
+    return canvas->state->setup.imported != TRI_IMPORTED_LOG;
+}
+
 static int lane_count(const struct tri_canvas *canvas)
 {
-    return MAX(tri_recording_progress(canvas->shot->recording).procs, 1);
+    return !has_ps(canvas) ? 1 : MAX(tri_recording_progress(canvas->shot->recording).procs, 1);
 }
 
 static struct tri_rect lanes_of(const struct tri_chart *chart)
@@ -72,10 +78,13 @@ static void draw_bar(const struct tri_chart *chart, struct tri_rect lane, const 
     if (rect.height < 12)
         return;
     struct tri_label name = tri_label_g(canvas->state, bar->g);
-    bool program = bar->activity == TRI_DOING_PROGRAM && bar->g;
+    const char *label = tri_activity_name(bar->activity);
+    if (bar->activity == TRI_DOING_PROGRAM && bar->g)
+        label = name.text;
+    else if (bar->activity == TRI_DOING_DEDICATED && !has_ps(canvas))
+        label = _("marking");
     tri_text(canvas, tri_inset(tri_intersection(rect, chart->plot), 4, 0),
-             TRI_PEN(11, canvas->theme->on_accent, TRI_IF_CLEAR),
-             program ? name.text : tri_activity_name(bar->activity));
+             TRI_PEN(11, canvas->theme->on_accent, TRI_IF_CLEAR), label);
 }
 
 static void paint_lanes(const struct tri_chart *chart)
@@ -114,8 +123,8 @@ static void paint_cycles(const struct tri_chart *chart, struct tri_rect band)
     struct tri_cycle_range shown = tri_chart_cycles(chart, 50);
     struct tri_cycle_summary cycle;
     for (size_t i = shown.first; i < shown.end && tri_timeline_cycle(recording, i, &cycle); i++) {
-        struct tri_rect rect = tri_intersection(
-            tri_chart_stretch(chart, band, cycle.begin, cycle.sweep_end), chart->plot);
+        struct tri_rect rect =
+            tri_intersection(tri_chart_stretch(chart, band, cycle.begin, TRI_NOT_YET), chart->plot);
         tri_textf(canvas, tri_inset(tri_cut_bottom(&rect, 16), 3, 0),
                   TRI_PEN(10.5, canvas->theme->muted, TRI_IF_CLEAR), _("cycle %s"),
                   tri_label_count(cycle.number).text);
@@ -146,6 +155,11 @@ static void draw_labels(const struct tri_chart *chart, struct tri_rect column)
         struct tri_rect lane = lane_of(chart, p);
         label.y = lane.y;
         label.height = lane.height;
+        if (!has_ps(canvas)) {
+            tri_text(canvas, label, pen, _("GC"));
+            tri_explain(canvas, label, "cycle");
+            break;
+        }
         if (lane.height >= 8 || p % 16 == 0)
             tri_text(canvas, label, pen, tri_label_p(p).text);
         tri_offer(canvas, label, TRI_THING(P, p), "p");
@@ -159,12 +173,14 @@ static void draw_legend(struct tri_canvas *canvas, struct tri_rect column)
         const char *label, *term;
     } entries[] = {
         {TRI_DOING_DEDICATED, N_("marking"), "mark-worker"},
-        {TRI_DOING_ASSIST, N_("assist"), "assist"},
         {TRI_DOING_PAUSE, N_("pause"), "stop-the-world"},
+        {TRI_DOING_ASSIST, N_("assist"), "assist"},
         {TRI_DOING_SWEEP, N_("sweep"), "sweep"},
-        {TRI_DOING_PROGRAM, N_("program"), "mutator"}, /* not recorded at phases detail */
+        {TRI_DOING_PROGRAM, N_("program"), "mutator"},
     };
-    size_t count = G_N_ELEMENTS(entries) - (canvas->state->setup.detail < TRI_LEVEL_OBJECTS);
+    const struct tri_setup *setup = &canvas->state->setup;
+    bool tells_gs = setup->detail >= TRI_LEVEL_OBJECTS || setup->imported;
+    size_t count = has_ps(canvas) ? G_N_ELEMENTS(entries) - !tells_gs : 2;
     column = tri_around(tri_center(column), column.width, 16.0 * (double)count);
     for (size_t i = 0; i < count; i++) {
         struct tri_rect row = tri_cut_top(&column, 16);

@@ -36,6 +36,7 @@ bench_programs = [
   bench_runner,
   boehm_twins,
   executable('import', 'import.c', dependencies: go_files_dep, build_by_default: false),
+  executable('scenes', 'scenes.c', dependencies: scene_dep, build_by_default: false),
   executable('replay', 'replay.c', dependencies: trace_dep, build_by_default: false),
   executable(
     'calls',

@@ -97,6 +97,7 @@ void tri_apply_cycle(struct tri_state *state, const struct tri_event *event)
         state->root_jobs += field[0];
         break;
     case TRI_EV_CYCLE_END:
+        state->after_gap = false;
         memcpy(&state->pacer.totals, field, sizeof state->pacer.totals);
         state->pacer.heap_live = state->pacer.totals.heap_live;
         break;

@@ -134,6 +134,11 @@ void tri_apply_recording(struct tri_state *state, const struct tri_event *event)
     case TRI_EV_REENACTMENT:
         state->setup.reenactment = true;
         break;
+    case TRI_EV_GAP:
+        state->gap_cycles = (state->after_gap ? state->gap_cycles : 0) + field[1];
+        state->gap = field[0];
+        state->after_gap = true;
+        break;
     case TRI_EV_FAULT:
         state->faults++;
         state->fault_object = field[0];

@@ -116,6 +116,10 @@ enum tri_activity tri_state_activity(const struct tri_state *state, int index)
         [TRI_WORKER_IN_PAUSE] = TRI_DOING_PAUSE,
     };
     const struct tri_p_state *p = tri_state_p(state, index);
+    if (state->setup.imported == TRI_IMPORTED_LOG) /* it tells only what the whole process did */
+        return state->pausing                  ? TRI_DOING_PAUSE
+               : state->phase == TRI_PHASE_OFF ? TRI_DOING_NOTHING
+                                               : TRI_DOING_DEDICATED;
     if (state->stopped || (state->pausing && index == state->pause_p))
         return TRI_DOING_PAUSE;
     if (p->node != TRI_NODE_MARKING)

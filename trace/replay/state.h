@@ -254,6 +254,9 @@ struct tri_state {
 
     uint64_t cycle; /* the current one, or the last; 0 before the first */
     enum tri_trigger trigger;
+    bool after_gap; /* from a gap in a Go program's file to the end of the next cycle's marking */
+    enum tri_gap gap;
+    uint64_t gap_cycles;
     enum tri_phase phase;
     bool finds_leaks, blacken_enabled, weak_gate_closed;
     bool sweeping;        /* from the end of marking until every span is swept */

@@ -96,17 +96,20 @@ struct tri_stretch tri_blend_stretches(GArray *lane, size_t first, size_t end, e
     return blend;
 }
 
-/* Coarsening visits every stretch anyway, so adding them up is quicker than probing. */
-static struct tri_stretch merge(const struct tri_stretch *stretches, size_t first, size_t end)
+/* A merged stretch has one activity: of those in it, the one that is owed most time. So over many
+ * of them each activity keeps its share, even one that is never in the majority. */
+static struct tri_stretch merge(const struct tri_stretch *stretches, size_t first, size_t end,
+                                int64_t owed[TRI_ACTIVITIES])
 {
-    uint64_t lengths[TRI_ACTIVITIES] = {0};
-    uint16_t longest = stretches[first].activity;
-    for (const struct tri_stretch *at = stretches + first; at < stretches + end; at++) {
-        lengths[at->activity] += at[1].begin.time - at->begin.time;
-        if (lengths[at->activity] > lengths[longest])
-            longest = at->activity;
-    }
-    return (struct tri_stretch){stretches[first].begin, 0, longest, true};
+    struct tri_stretch merged = {stretches[first].begin, 0, stretches[first].activity, true};
+    for (size_t i = first; i < end; i++)
+        owed[stretches[i].activity] +=
+            (int64_t)(stretches[i + 1].begin.time - stretches[i].begin.time);
+    for (size_t i = first; i < end; i++)
+        if (owed[stretches[i].activity] > owed[merged.activity])
+            merged.activity = stretches[i].activity;
+    owed[merged.activity] -= (int64_t)(stretches[end].begin.time - merged.begin.time);
+    return merged;
 }
 
 /* Blends the stretches that lie within one grain of time. */
@@ -114,12 +117,14 @@ static void coarsen_lane(GArray *lane, uint64_t grain)
 {
     struct tri_stretch *stretches = &g_array_index(lane, struct tri_stretch, 0);
     size_t kept = 0;
+    int64_t owed[TRI_ACTIVITIES] = {0};
     for (size_t first = 0, end; first < lane->len; first = end) {
         end = first + 1;
         while (end + 1 < lane->len &&
                stretches[end + 1].begin.time - stretches[first].begin.time < grain)
             end++;
-        stretches[kept++] = end - first == 1 ? stretches[first] : merge(stretches, first, end);
+        stretches[kept++] =
+            end - first == 1 ? stretches[first] : merge(stretches, first, end, owed);
     }
     g_array_set_size(lane, (guint)kept);
 }
@@ -231,7 +236,8 @@ static void begin_cycle(struct tri_summary *summary, const struct tri_state *sta
     struct tri_cycle_entry entry = {
         .at = begin,
         .cycle = {state->cycle, state->trigger, begin, TRI_NOT_YET, TRI_NOT_YET, TRI_NOT_YET,
-                  TRI_NOT_YET, .triggered = state->pacer.triggered, .commit = state->pacer.commit},
+                  TRI_NOT_YET, .after_gap = state->after_gap, .triggered = state->pacer.triggered,
+                  .commit = state->pacer.commit},
     };
     g_array_append_val(summary->cycles, entry);
 }
@@ -360,9 +366,12 @@ bool tri_summary_add(struct tri_summary *summary, const struct tri_state *state,
     }
     read_clock(summary, now);
     follow_cycles(summary, state, event->code, now);
-    for (int p = 0; moves_every_p && p < state->procs; p++)
-        update_lane(summary, state, p);
-    if (event->p != TRI_NO_P)
+    if (state->setup.imported == TRI_IMPORTED_LOG)
+        update_lane(summary, state, 0);
+    else if (moves_every_p)
+        for (int p = 0; p < state->procs; p++)
+            update_lane(summary, state, p);
+    else if (event->p != TRI_NO_P)
         update_lane(summary, state, event->p);
     return summary->cycles->len <= MOST_CYCLES && summary->pauses->len <= MOST_PAUSES;
 }

@@ -27,8 +27,6 @@ struct tri_cycle_entry {
     struct tri_cycle_summary cycle;
 };
 
-#define TRI_NOT_YET ((struct tri_moment){UINT64_MAX, UINT64_MAX})
-
 enum { TRI_HEAP_BLOCK = 64 };
 
 struct tri_summary {

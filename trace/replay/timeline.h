@@ -14,6 +14,8 @@ struct tri_moment {
     uint64_t time, step;
 };
 
+#define TRI_NOT_YET ((struct tri_moment){UINT64_MAX, UINT64_MAX})
+
 static inline uint64_t tri_moment_on(struct tri_moment moment, enum tri_axis axis)
 {
     return axis == TRI_AXIS_TIME ? moment.time : moment.step;
@@ -36,7 +38,8 @@ struct tri_bar {
 };
 
 /* Arrays of struct tri_bar in order, at most two a column. Idle stretches are left out. No pause
- * is too short to show among the pauses, which count from the request to stop. */
+ * is too short to show among the pauses, which count from the request to stop. A gctrace log
+ * has lane 0 alone, for the collector as a whole. */
 GArray *tri_timeline_lane(struct tri_recording *recording, int p, struct tri_range range);
 GArray *tri_timeline_pauses(struct tri_recording *recording, struct tri_range range);
 
@@ -57,7 +60,8 @@ struct tri_cycle_summary {
     uint64_t number;
     enum tri_trigger trigger;
     struct tri_moment begin, mark_begin, mark_end, sweep_begin, sweep_end; /* the four stages */
-    bool finished; /* its marking; if so, `totals` are filled in */
+    bool after_gap; /* in a Go program's file, it does not follow on from the one before */
+    bool finished;  /* its marking; if so, `totals` are filled in */
     uint32_t pauses, rounds, restarts;
     uint64_t pause_ns, triggered;
     struct tri_pacer_commit commit; /* in force when it began */

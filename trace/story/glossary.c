@@ -241,6 +241,9 @@ const struct tri_term tri_glossary[] = {
      N_("The bytes that the last cycle marked: the live heap, with any floating garbage.")},
     {"heap-goal", N_("Heap goal"),
      N_("The size that the heap should not pass before marking ends.")},
+    {"room-to-grow", N_("Room to grow"),
+     N_("How far the goal lies above the live heap. It equals GOGC, unless the memory limit or the "
+        "4 MiB least goal has set the goal.")},
     {"trigger", N_("Trigger"), N_("The heap size at which the next cycle starts.")},
     {"runway", N_("Runway"),
      N_("How much the program is expected to allocate during marking. The trigger is the goal less "

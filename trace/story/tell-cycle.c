@@ -6,6 +6,19 @@ static bool in_one_pause(const struct tri_teller *t)
     return t->setup->termination == TRI_PROTOCOL_ONE_PAUSE;
 }
 
+static void tell_import(const struct tri_teller *t)
+{
+    if (t->setup->imported == TRI_IMPORTED_LOG) {
+        tri_headline(t, _("This is a Go program's gctrace log."));
+        tri_reason(t, _("It tells each cycle's times and sizes. What each P and goroutine did "
+                        "takes an execution trace."));
+    } else {
+        tri_headline(t, _("This is a Go program's execution trace."));
+        tri_reason(t, _("It tells cycles, pauses, workers and assists. Objects and pointers take a "
+                        "heap dump."));
+    }
+}
+
 static void tell_ready(const struct tri_teller *t)
 {
     uint64_t objects = t->after->objects;
@@ -73,16 +86,37 @@ static void tell_pause_end(const struct tri_teller *t)
         tri_reason(t, _("The sweep was done inside the pause, so the cycle is over."));
 }
 
+static void tell_gap(const struct tri_teller *t)
+{
+    uint64_t cycles = t->after->gap_cycles;
+    if (t->after->gap == TRI_GAP_MID_CYCLE)
+        tri_reason(t, _("It was under way when the trace began, so its start is not in the file."));
+    else if (t->after->gap == TRI_GAP_RESTART)
+        tri_reason(t, _("The program was started again, so this is another process."));
+    else if (t->after->gap == TRI_GAP_INTERLEAVED)
+        tri_reason(t, _("This line of the log is from another process than the last."));
+    else
+        tri_reason(t,
+                   ngettext("Before it, %s cycle is missing from the log or cannot be read.",
+                            "Before it, %s cycles are missing from the log or cannot be read.",
+                            cycles),
+                   COUNT(cycles));
+}
+
 static void tell_cycle_begin(const struct tri_teller *t)
 {
-    if (t->field[1] == TRI_TRIGGER_HEAP)
+    if (t->after->after_gap && t->after->gap == TRI_GAP_MID_CYCLE)
+        tri_headline(t, _("Cycle %lu is in progress."), t->field[0]);
+    else if (t->field[1] == TRI_TRIGGER_HEAP)
         tri_headline(t, _("Cycle %lu begins: the heap has grown to %s."), t->field[0],
                      BYTES(t->field[2]));
     else if (t->field[1] == TRI_TRIGGER_TIME)
         tri_headline(t, _("Cycle %lu begins: two minutes have passed without one."), t->field[0]);
     else
         tri_headline(t, _("Cycle %lu begins, at the program's request."), t->field[0]);
-    if (t->field[3])
+    if (t->after->after_gap)
+        tell_gap(t);
+    else if (t->field[3])
         tri_reason(t, _("It also looks for leaked goroutines: those blocked on something that "
                         "nobody who can run can reach."));
     else
@@ -121,7 +155,9 @@ static void tell_phase(const struct tri_teller *t)
         tell_mark_phase(t);
     } else if (t->field[0] == TRI_PHASE_TERMINATION) {
         tri_headline(t, _("Mark termination begins."));
-        if (t->setup->termination == TRI_PROTOCOL_RAGGED)
+        if (t->setup->imported)
+            tri_reason(t, _("Marking is complete, and only bookkeeping is left for this pause."));
+        else if (t->setup->termination == TRI_PROTOCOL_RAGGED)
             tri_reason(t, _("Nothing more is marked or rescanned, so this pause does not grow "
                             "with the heap."));
         else
@@ -177,7 +213,9 @@ static void tell_cycle_end(const struct tri_teller *t)
                               "Cycle %lu has marked %s objects, %s in all.",
                               totals->marked_objects),
                      totals->cycle, COUNT(totals->marked_objects), BYTES(totals->marked_bytes));
-    else if (!totals->marked_bytes && !t->setup->imported)
+    else if (!totals->marked_bytes && t->setup->imported == TRI_IMPORTED_LOG) /* it rounds down */
+        tri_headline(t, _("Cycle %lu has marked less than 1 MiB."), totals->cycle);
+    else if (!totals->marked_bytes)
         tri_headline(t, _("Cycle %lu has found nothing to mark."), totals->cycle);
     else
         tri_headline(t, _("Cycle %lu has marked %s."), totals->cycle, BYTES(totals->marked_bytes));
@@ -189,7 +227,7 @@ void tri_tell_cycle(const struct tri_teller *t)
 {
     switch (t->code) {
     case TRI_EV_READY:
-        tell_ready(t);
+        (t->setup->imported ? tell_import : tell_ready)(t);
         break;
     case TRI_EV_NOTE:
         tri_headline(t, "%s", t->after->note);
@@ -235,13 +273,15 @@ static void tell_commit(const struct tri_teller *t)
         tri_reason(t, _("GOGC is off and there is no memory limit, so growth starts no cycle."));
         return;
     }
-    if (commit->trigger == TRI_NO_BOUND) /* Go's own traces do not tell it */
+    if (commit->trigger == TRI_NO_BOUND || t->setup->imported)
         tri_headline(t, _("The pacer sets the heap goal to %s."), BYTES(commit->goal));
     else
         tri_headline(t, _("The pacer sets the heap goal to %s and the trigger to %s."),
                      BYTES(commit->goal), BYTES(commit->trigger));
     if (commit->goal == commit->limit_goal)
         tri_reason(t, _("The memory limit sets this goal, as GOGC alone would allow more."));
+    else if (t->setup->imported)
+        tri_reason(t, _("The next cycle should finish marking before the heap passes it."));
     else if (t->setup->pacer == TRI_PACING_NONE)
         tri_reason(t, _("The next cycle starts when the heap reaches the goal."));
     else
