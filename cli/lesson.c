@@ -166,8 +166,12 @@ static bool is_puzzle(const char *name)
 static int open_window(const char *name)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(TriLesson) lesson = name && !is_puzzle(name) ? tri_lesson_load(name, &error) : NULL;
-    g_autofree char *window = error ? NULL : cli_find_window(&error);
+    if (name && !is_puzzle(name)) {
+        g_autoptr(TriLesson) lesson = tri_lesson_load(name, &error);
+        if (!lesson)
+            return cli_fail(error);
+    }
+    g_autofree char *window = cli_find_window(&error);
     if (!window)
         return cli_fail(error);
     g_autofree char *option = name ? g_strconcat("--lesson=", name, NULL) : g_strdup("--lessons");

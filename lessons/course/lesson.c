@@ -34,19 +34,27 @@ static char *shown_name(GFile *file)
     return g_file_is_native(file) ? g_file_get_parse_name(file) : g_file_get_basename(file);
 }
 
+static int line_at(const char *text, const char *place)
+{
+    int line = 1;
+    for (const char *at = text; at < place; at++)
+        line += *at == '\n';
+    return line;
+}
+
 static bool check_text(const char *name, const char *text, size_t length, GError **error)
 {
-    const char *end;
+    const char *place;
     if (length > MOST_BYTES)
         return tri_lesson_fail(error, _("%1$s: a lesson's file has at most %2$d KiB"), name,
                                MOST_BYTES >> 10);
-    if (g_utf8_validate_len(text, length, &end))
-        return true;
-    int line = 1;
-    for (const char *at = text; at < end; at++)
-        line += *at == '\n';
-    return tri_lesson_fail(error, _("%1$s:%2$d: this is not UTF-8 text; save the file as UTF-8"),
-                           name, line);
+    if (!g_utf8_validate_len(text, length, &place))
+        return tri_lesson_fail(error,
+                               _("%1$s:%2$d: this is not UTF-8 text; save the file as UTF-8"), name,
+                               line_at(text, place));
+    place = memchr(text, '\033', length);
+    return !place || tri_lesson_fail(error, _("%1$s:%2$d: remove the terminal's colour codes"),
+                                     name, line_at(text, place));
 }
 
 char *tri_lesson_read(GFile *file, GError **error)
@@ -62,7 +70,12 @@ char *tri_lesson_read(GFile *file, GError **error)
         g_prefix_error(error, "%s: ", name);
         return NULL;
     }
-    return check_text(name, text, length, error) ? g_strndup(text, length) : NULL;
+    if (!check_text(name, text, length, error))
+        return NULL;
+    /* Pasted text has no-break spaces, after which Markdown sees no heading and no list. */
+    text[length] = '\0';
+    g_auto(GStrv) pieces = g_strsplit(text, "\u00a0", -1);
+    return g_strjoinv(" ", pieces);
 }
 
 static GFile *translation_of(GFile *folder, GFile *original)

@@ -99,6 +99,7 @@ static void test_as_people_save_it(void)
         {"\nat G1 is scanned", "\n\tAT  G1\u00a0IS Scanned  "},
         {"claim C is pending", "Claim: C is PENDING"},
         {"- [x]", "- [X]"},
+        {" ", "\u00a0"},
         {"{n}", "{N}"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
@@ -231,6 +232,7 @@ static void test_wrong_shapes(void)
     assert_refused("# Title\n\n## Page\n", 1, "its goal");
     assert_refused("# Title\n\nGoal.\n\nMore.\n\n## Page\n", 5, "only the goal");
     assert_refused("# Title\n\nGoal.\n\n## Page\n\nText.\n", 5, "nothing runs yet");
+    assert_refused("# Title\n\n\033[1mGoal.\n", 3, "colour codes");
     assert_refused("# Title\n\nCaf\xe9.\n", 3, "not UTF-8");
     assert_refused(OPENING "```\n\n{missing}\n", 5, "{missing}");
     assert_refused(OPENING "```\n\n- [x] a\n- [x] b\n", 11, "exactly one");
