@@ -14,10 +14,12 @@ struct marks {
 
 static void print_mark(struct marks *marks, const char *path, bool solved, const char *detail)
 {
-    g_autofree char *line =
-        g_strdup_printf("%-6s  %s: %s", solved ? "solved" : "FAILED", path, detail);
+    /* An error in a file's text begins with its path already, and has a hint on a second line. */
+    g_autofree char *line = g_str_has_prefix(detail, path)
+                                ? g_strndup(detail, strcspn(detail, "\n"))
+                                : g_strconcat(path, ": ", detail, NULL);
     g_autofree char *shown = cli_printable(g_strdelimit(line, "\n", ' '));
-    printf("%s\n", shown);
+    printf("%s  %s\n", solved ? "solved" : "FAILED", shown);
     marks->solved += solved;
     marks->all++;
 }

@@ -236,7 +236,10 @@ static void parse_new_statement(struct parser *parser, struct op op)
 
 static void parse_with_operand(struct parser *parser, struct op op)
 {
+    bool as_in_go = tokens_accept(&parser->tokens, "(");
     op.from = parse_operand(parser);
+    if (as_in_go)
+        tokens_expect(&parser->tokens, ")", "close(c)");
     emit(parser, op);
 }
 

@@ -45,8 +45,8 @@ static void skip_blanks_and_comment(struct scanner *scanner)
 
 static bool in_word(const struct scanner *scanner)
 {
-    return g_unichar_isalnum(current(scanner)) || *scanner->here == '_' ||
-           (*scanner->here == '-' && g_ascii_isalnum(scanner->here[1]));
+    return g_unichar_isalnum(current(scanner)) || g_unichar_ismark(current(scanner)) ||
+           *scanner->here == '_' || (*scanner->here == '-' && g_ascii_isalnum(scanner->here[1]));
 }
 
 /* Word processors turn the plain quote into these two. */
@@ -88,9 +88,10 @@ static enum token_kind scan_other(struct tokens *tokens, struct scanner *scanner
         char shown[8] = "?";
         if (g_unichar_isgraph(current(scanner)))
             g_utf8_strncpy(shown, scanner->here, 1);
-        tokens_fail(tokens, scanner->at,
-                    _("a scenario is UTF-8 text; comments start with #, and text goes in \"quotes\""),
-                    _("unexpected character '%s' (U+%04X)"), shown, current(scanner));
+        tokens_fail(
+            tokens, scanner->at,
+            _("a scenario is UTF-8 text; comments start with #, and text goes in \"quotes\""),
+            _("unexpected character '%s' (U+%04X)"), shown, current(scanner));
     }
     advance(scanner);
     return first == '\n' || first == ';' ? TOKEN_LINE_END : TOKEN_SIGN;

@@ -9,13 +9,14 @@
 
 /* The part of the state that a marker's move is described by. */
 struct marks {
+    uint64_t pauses;
     bool globals;
     bool stacks[MAX_ROUTINES + 1];
     bool objects[MAX_OBJECTS];
 };
 
 struct effect {
-    bool scanned_globals;
+    bool paused, scanned_globals;
     const char *scanned, *shaded; /* the name of a goroutine and of an object, or NULL */
     bool goes_on;
     struct tri_move next; /* if it goes on */
@@ -24,6 +25,7 @@ struct effect {
 static void read_marks(const struct machine *machine, struct marks *marks)
 {
     const struct tri_scenario *scenario = machine->scenario;
+    marks->pauses = machine_stats(machine).pauses;
     marks->globals = scenario->globals->len > 0 && tri_are_globals_scanned(machine->heap);
     for (unsigned i = MAIN_ROUTINE + 1; i < scenario->routines->len; i++)
         marks->stacks[i] = machine->ids[i] && tri_is_stack_scanned(machine->heap, machine->ids[i]);
@@ -43,7 +45,8 @@ static struct effect try_move(struct machine *machine, size_t index)
     machine_move(machine, index);
     read_marks(machine, &after);
 
-    struct effect effect = {.scanned_globals = after.globals && !before.globals};
+    struct effect effect = {.paused = after.pauses > before.pauses,
+                            .scanned_globals = after.globals && !before.globals};
     for (unsigned i = 0; i < scenario->routines->len; i++) {
         if (after.stacks[i] && !before.stacks[i])
             effect.scanned = routine_at(scenario, i)->name;
@@ -101,9 +104,9 @@ static char *describe_marking(struct machine *machine, size_t index)
                          : g_strdup(_("find that what it read has been marked meanwhile"));
 }
 
-static const char *describe_node(enum tri_node node)
+static const char *describe_node(struct machine *machine, size_t index)
 {
-    switch (node) {
+    switch (machine->moves[index].node) {
     case TRI_NODE_LOCK:
     case TRI_NODE_CHECK:
         return _("check whether any work is left");
@@ -112,7 +115,8 @@ static const char *describe_node(enum tri_node node)
     case TRI_NODE_RAGGED:
         return _("go on with the ragged round");
     case TRI_NODE_TALLY:
-        return _("tally the round, and stop the world if it was clean");
+        return try_move(machine, index).paused ? _("find the round clean, and stop the world")
+                                               : _("tally the round");
     default:
         return _("go on with gcMarkDone");
     }
@@ -154,7 +158,7 @@ static char *describe_step(struct machine *machine, size_t index)
     case TRI_AT_START_BARRIER:
         return g_strdup(_("turn the barrier on"));
     case TRI_AT_MARK_DONE:
-        return g_strdup(describe_node((enum tri_node)move.node));
+        return g_strdup(describe_node(machine, index));
     case TRI_AT_SWEEP:
         return g_strdup(_("sweep"));
     default:

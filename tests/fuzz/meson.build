@@ -3,6 +3,7 @@ harnesses = {
   'gctrace': [[], 1000],
   'go-trace': [declare_dependency(link_with: trace_writer), 1000],
   'heap-dump': [declare_dependency(link_with: dump_writer, dependencies: reenact_dep), 300],
+  'scenario': [lessons_dep, 1000],
 }
 
 fuzz_deps = [go_files_dep, scene_dep]

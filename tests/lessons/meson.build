@@ -21,4 +21,14 @@ foreach name : ['language', 'run', 'explore', 'generated', 'puzzle']
   )
 endforeach
 
+test(
+  'commands',
+  executable('test-commands', 'test-commands.c', dependencies: shell_dep),
+  env: shell_environment,
+  depends: tricolor_cli,
+  protocol: 'tap',
+  suite: 'lessons',
+  timeout: 300,
+)
+
 subdir('course')

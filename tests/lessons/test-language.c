@@ -8,7 +8,11 @@ static void assert_refused(const char *text, size_t length, const char *start)
     g_assert_error(error, TRI_SCENARIO_ERROR, TRI_SCENARIO_ERROR_TEXT);
     g_autofree char *found = g_strndup(error->message, strlen(start));
     g_assert_cmpstr(found, ==, start);
-    if (g_ascii_isdigit(start[2]))
+    unsigned line;
+    unsigned column;
+    bool has_place = tri_scenario_error_place(error, "s", &line, &column);
+    g_assert_cmpint(has_place, ==, g_ascii_isdigit(start[2]));
+    if (has_place)
         g_assert_nonnull(strstr(error->message, "\n  hint: "));
 }
 
@@ -53,6 +57,11 @@ static void test_errors_give_place_cause_and_hint(void)
         {"go G { gc }\nschedule { gc }", "s:2:12: this scenario starts its own cycles"},
         {"go G { }\nschedule { P0 until scanned }", "s:2:21: only a goroutine of the scenario"},
         {"go G { }\nschedule { P0 until at HOME }", "s:2:24: expected 'line' or a node"},
+        {"go G { }\nschedule { G }\nschedule { G }", "s:3:1: there is already a schedule"},
+        {"heap { A }\ngoal lose B", "s:2:11: no object is called B"},
+        {"heap { A }\ngoal win", "s:2:6: expected 'lose'"},
+        {"heap { A }\ngoal restart\ngoal lose A", "s:3:1: there is already a goal"},
+        {"go G { repeat 33 { new size 1048576 } }", "s:1:20: the objects add up to more than"},
         {"heap { A }\nexpect A is blue", "s:2:13: expected a state"},
         {"heap { A }\nexpect B is live", "s:2:8: no object, goroutine or P is called B"},
     };
@@ -120,12 +129,16 @@ static void test_unset_slot_gets_a_warning(void)
 static void test_ways_of_typing_agree(void)
 {
     static const char *const texts[] = {
-        "title \"T\"\nheap {\n A.f = C\n global g = A\n}\ngo G {\n r = g.f\n g.f = nil\n use r\n}\n",
+        "title \"T\"\nheap {\n A.f = C\n global g = A\n}\ngo G {\n r = g.f\n g.f = nil\n use "
+        "r\n}\n",
         "\ufefftitle \"T\"\r\nheap {\r\n A.f = C\r\n global g = A\r\n}\r\ngo G {\r\n r = g.f\r\n"
         " g.f = nil\r\n use r\r\n}",
-        "title \"T\"\rheap {\r A.f = C # caf\xe9\r global g = A\r}\rgo G {\r r = g.f\r g.f = nil\r use r}",
-        "\n\nTITLE “T”\nHeap\n{\n\tA.f=C;\n\n\tGlobal\u00a0g=A;\n}\nGO G()\n{ r := g.f; g.f = NULL; Use r }",
-        "go G { r = g.f; g.f = nil; use r } // any order\nglobal g = A\nheap { A.f = C }\ntitle \"T\"",
+        "title \"T\"\rheap {\r A.f = C # caf\xe9\r global g = A\r}\rgo G {\r r = g.f\r g.f = nil\r "
+        "use r}",
+        "\n\nTITLE “T”\nHeap\n{\n\tA.f=C;\n\n\tGlobal\u00a0g=A;\n}\nGO G()\n{ r := g.f; g.f = "
+        "NULL; Use r }",
+        "go G { r = g.f; g.f = nil; use r } // any order\nglobal g = A\nheap { A.f = C }\ntitle "
+        "\"T\"",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_autoptr(TriScenario) scenario = parse(texts[i]);
@@ -149,8 +162,8 @@ static void test_keywords_can_be_names(void)
 
 static void test_settings_refine_the_collector(void)
 {
-    g_autoptr(TriScenario) scenario = parse(
-        "marker object\ncollector go1.26\nwithout recheck, weak-gate\nassists\nprocs = 3\ngo G { }");
+    g_autoptr(TriScenario) scenario = parse("marker object\ncollector go1.26\nwithout recheck, "
+                                            "weak-gate\nassists\nprocs = 3\ngo G { }");
     struct tri_settings settings = settings_for(scenario, "");
     g_assert_cmpint(settings.marker, ==, TRI_OBJECT_MARKER);
     g_assert_cmpint(settings.without, ==, TRI_RECHECK | TRI_WEAK_GATE);

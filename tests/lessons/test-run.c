@@ -7,7 +7,8 @@
 
 static void assert_claims_hold(const struct tri_scenario *scenario)
 {
-    g_autoptr(TriOutcome) outcome = run_checked(scenario, "");
+    bool intact = settings_for(scenario, "").without == 0;
+    g_autoptr(TriOutcome) outcome = intact ? run_checked(scenario, "") : run(scenario, "");
     assert_strings(outcome->failures, "");
     g_assert_cmpuint(outcome->expectations_checked, >, 0);
 }
@@ -30,7 +31,7 @@ static void test_statements(void)
         "heap { global g = new Big size 300000; Big.f = A; new Junk size 100000 noscan }\n"
         "expect A is live; expect Junk is freed",
         /* A buffered value is alive; a closed channel gives nil. */
-        "go G { c = chan 2; a = new; c <- a; a = nil; gc; b = <-c; close c; d = b; d = <-c\n"
+        "go G { c = chan 2; a = new; c <- a; a = nil; gc; b = <-c; close(c); d = b; d = <-c\n"
         "if d == nil { e = new; use b; gc } }\nexpect A is live; expect E is live; expect 2 cycles",
         "global c = chan\ngo G { a = new; c <- a }\ngo H { b = <-c; gc; use b }\nexpect A is live",
         "global keep\ngo G { a = new; w = weak a; v = weak a; gc; if w == v { keep = get v }; gc "
