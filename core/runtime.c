@@ -202,23 +202,23 @@ static bool start(struct tri_heap *heap, struct tri_error *error)
            fail(error, "no memory for the collector's goroutines");
 }
 
-struct tri_heap *tri_heap_new(const struct tri_settings *given, struct tri_error *error)
+struct tri_heap *tri_heap_new(const struct tri_settings *settings, struct tri_error *error)
 {
-    struct tri_settings settings;
-    if (given)
-        settings = *given;
+    struct tri_settings chosen;
+    if (settings)
+        chosen = *settings;
     else
-        tri_settings_init(&settings);
-    if ((!settings.ignore_environment && !settings_read_environment(&settings, error)) ||
-        !tri_settings_check(&settings, error))
+        tri_settings_init(&chosen);
+    if ((!chosen.ignore_environment && !settings_read_environment(&chosen, error)) ||
+        !tri_settings_check(&chosen, error))
         return NULL;
-    struct tri_heap *heap = reserve(&settings);
+    struct tri_heap *heap = reserve(&chosen);
     if (!heap) {
         fail(error, "cannot reserve addresses for a heap of %" PRId64 " MiB (%s); lower max-heap",
-             settings.max_heap >> 20, strerror(errno));
+             chosen.max_heap >> 20, strerror(errno));
         return NULL;
     }
-    heap_init(heap, &settings);
+    heap_init(heap, &chosen);
     if (start(heap, error))
         return heap;
     recording_close(heap);

@@ -75,7 +75,7 @@ static const struct setting table[] = {
 };
 
 static const struct release {
-    int8_t marker, barrier, stacks, termination, pacer;
+    uint8_t marker, barrier, stacks, termination, pacer;
     bool buffered_barrier, allocate_white, concurrent_sweep;
 } releases[] = {
     /* 1.0 */  {TRI_OBJECT_MARKER, TRI_NO_BARRIER, TRI_SCAN_ONCE,    TRI_ONE_PAUSE,    TRI_NO_PACER,     0, 0, 0},

@@ -85,7 +85,7 @@ static void set_buffers(struct tri_p *p, struct workbuf *primary, struct workbuf
 static void make_room(struct tri_p *p, bool in_batch)
 {
     struct gc_work *work = &p->work;
-    if (!work->primary || !work->secondary) { /* it has both or neither */
+    if (!work->primary) {
         struct workbuf *empty = get_empty(p), *full = try_get_full(p);
         set_buffers(p, empty, full ? full : get_empty(p));
     } else if (in_batch) { /* more is coming, so there is no point in swapping */
@@ -159,19 +159,24 @@ bool gc_work_is_empty(struct tri_p *p)
 }
 
 /* Gives up everything that the P holds. */
-void gc_work_dispose(struct tri_p *p)
+static void give_up_buffers(struct tri_p *p)
 {
-    struct gc_work *work = &p->work;
-    struct workbuf *held[] = {work->primary, work->secondary};
-    bool empty[] = {held[0] && !held[0]->count, held[1] && !held[1]->count};
-    for (size_t i = 0; held[0] && i < COUNT_OF(held); i++)
+    struct workbuf *held[] = {p->work.primary, p->work.secondary};
+    bool empty[] = {!held[0]->count, !held[1]->count};
+    for (size_t i = 0; i < COUNT_OF(held); i++)
         if (!empty[i])
             publish(p, held[i], TRI_PUBLISH_DISPOSE);
-    if (held[0])
-        set_buffers(p, NULL, NULL);
+    set_buffers(p, NULL, NULL);
     for (size_t i = 0; i < COUNT_OF(held); i++)
         if (empty[i])
             put_empty(p, held[i]);
+}
+
+void gc_work_dispose(struct tri_p *p)
+{
+    struct gc_work *work = &p->work;
+    if (work->primary)
+        give_up_buffers(p);
     span_queue_expose(p);
     record_commit_batch(p);
 

@@ -13,14 +13,14 @@ void record_commit_batch(struct tri_p *p)
 
 /* Returns how many words the event takes, text aside. */
 static size_t put_event(const struct tri_heap *heap, uint64_t *words, enum tri_event_code code,
-                        const uint64_t *fields)
+                        const uint64_t *fields, size_t field_count)
 {
     const struct tri_event_spec *spec = &tri_event_specs[code];
     size_t count = 0;
     words[count++] = code;
     if (spec->flags & TRI_EVENT_TIMED)
         words[count++] = (uint64_t)now(heap);
-    for (size_t i = 0; i < spec->field_count; i++)
+    for (size_t i = 0; i < field_count; i++)
         words[count++] = fields[i];
     return count;
 }
@@ -30,7 +30,8 @@ void record_event(struct tri_p *p, enum tri_event_code code, const uint64_t *fie
 {
     const struct tri_event_spec *spec = &tri_event_specs[code];
     REQUIRE(count == MAX(spec->field_count, 1), "an event has the wrong number of fields");
-    p->batch_words += put_event(p->heap, p->batch + p->batch_words, code, fields);
+    p->batch_words +=
+        put_event(p->heap, p->batch + p->batch_words, code, fields, MIN(count, spec->field_count));
     if (commit || p->heap->recording.exact || spec->level == TRI_LEVEL_PHASES ||
         p->batch_words + 2 + TRI_MAX_FIELDS > TRI_BATCH_WORDS)
         record_commit_batch(p);
@@ -54,7 +55,7 @@ void record_without_p_locked(struct tri_heap *heap, struct tri_event event)
     size_t length = event.text ? cut_between_characters(event.text) : 0;
     if (tri_event_has_text(spec))
         event.field[spec->field_count - 1] = length;
-    size_t count = put_event(heap, words, event.code, event.field);
+    size_t count = put_event(heap, words, event.code, event.field, spec->field_count);
     if (length)
         memcpy(words + count, event.text, length);
     tri_recorder_commit(heap->recording.recorder, TRI_NO_P, words,

@@ -108,7 +108,7 @@ static void offer(struct move_list *list, const struct tri_p *p, const struct tr
         return;
     bool continues = p->m && !preempts;
     list->moves[list->count - 1] = (struct tri_move){
-        .g = g ? g->id : p->worker->id,
+        .g = g ? g->id : p->worker->id, /* NOLINT(*NullDereference): each P has a worker */
         .p = p->id,
         .actor = actor_of(g),
         .point = continues || !g ? p->point : resumes_at(g),

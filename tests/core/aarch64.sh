@@ -16,6 +16,5 @@ aarch64-linux-gnu-gcc -std=gnu11 -O2 -Wall -Wextra -Werror -fstack-clash-protect
     -Wl,--wrap={malloc,calloc,realloc,mmap64,pthread_create} "${libraries[@]}" -lm -o "$program"
 
 # These start the program again, which the kernel cannot do unless it knows of qemu.
-skipped=(-s /sched/overflow -s /diagnostics/gctrace -s /diagnostics/forgotten-root
-    -s /diagnostics/forgotten-barrier -s /diagnostics/environment)
-exec qemu-aarch64 "$program" "${skipped[@]}" "$@"
+skipped=(/sched/overflow/{threaded,seeded} /diagnostics/{environment,gctrace,forgotten-{root,barrier}})
+exec qemu-aarch64 "$program" "${skipped[@]/#/-s=}" "$@"

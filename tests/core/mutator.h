@@ -17,4 +17,4 @@ struct mutation {
 };
 
 /* A tri_func that takes a struct mutation. */
-void mutate(struct tri_g *g, void *mutation);
+void mutate(struct tri_g *g, void *arg);

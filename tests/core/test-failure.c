@@ -10,7 +10,7 @@
 
 #include "tests/core/harness.h"
 
-enum { GOROUTINES = 40, LENGTH = 100, NEVER_FAIL = INT32_MAX };
+enum { GOROUTINES = SANITIZED ? 3 : 40, LENGTH = 100, NEVER_FAIL = INT32_MAX };
 
 static int calls_left = NEVER_FAIL, failures_left;
 

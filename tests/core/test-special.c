@@ -24,8 +24,8 @@ static void collect_until_freed(struct tri_g *g, const void *object)
 static void a_chain_is_finalized_head_first(struct tri_g *g, UNUSED void *arg)
 {
     calls = 0;
-    struct cell *head = list_new(g, 3);
-    for (struct cell *cell = head; cell; cell = cell->next)
+    struct cell *head = list_new(g, 3), *cell = head;
+    for (int i = 0; i < 3; i++, cell = cell->next)
         g_assert_true(tri_set_finalizer(g, cell, note_call));
     g_assert_false(tri_set_finalizer(g, head, note_call));
     tri_collect(g);
