@@ -1,7 +1,7 @@
 /* trace/go/bytes.c: a buffered reader whose errors give their offset. */
 #include "trace/go/bytes.h"
 
-#include <inttypes.h>
+#include <glib/gi18n.h>
 
 enum { BUFFER_BYTES = 256 << 10 };
 
@@ -29,11 +29,11 @@ void tri_go_bytes_fail(struct tri_go_bytes *input, enum tri_read_error code, uin
     va_start(arguments, format);
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    const char *problem = code == TRI_READ_TRUNCATED ? "cut short"
-                          : code == TRI_READ_TOO_BIG ? "too big"
-                                                     : "damaged";
-    g_set_error(&input->error, TRI_READ_ERROR, code, "%s: %s at byte %" PRIu64 ": %s",
-                tri_input_name(input->source), problem, offset, cause);
+    g_set_error(&input->error, TRI_READ_ERROR, code,
+                code == TRI_READ_TRUNCATED ? _("%s: cut short at byte %lu: %s")
+                : code == TRI_READ_TOO_BIG ? _("%s: too big at byte %lu: %s")
+                                           : _("%s: damaged at byte %lu: %s"),
+                tri_input_name(input->source), offset, cause);
     input->next = input->end;
 }
 
@@ -59,7 +59,7 @@ static inline bool has_byte(struct tri_go_bytes *input)
     if (G_LIKELY(input->next < input->end) || refill(input))
         return true;
     tri_go_bytes_fail(input, TRI_READ_TRUNCATED, input->end_offset,
-                      "the rest of the file is missing");
+                      _("the rest of the file is missing"));
     return false;
 }
 
@@ -70,7 +70,7 @@ uint64_t tri_go_bytes_varint(struct tri_go_bytes *input)
         uint8_t byte = *input->next++;
         if (shift == 63 && byte > 1) {
             tri_go_bytes_fail(input, TRI_READ_DAMAGED, tri_go_bytes_offset(input) - 1,
-                              "a number has more than 64 bits");
+                              _("a number has more than 64 bits"));
             break;
         }
         value |= (uint64_t)(byte & 0x7f) << shift;
@@ -100,7 +100,7 @@ void tri_go_bytes_run(struct tri_go_bytes *input, uint64_t size)
             uint8_t *run = g_try_realloc(input->run, capacity);
             if (!run) {
                 tri_go_bytes_fail(input, TRI_READ_TOO_BIG, tri_go_bytes_offset(input),
-                                  "a record does not fit in memory");
+                                  _("a record does not fit in memory"));
                 return;
             }
             input->run = run;

@@ -4,7 +4,7 @@
  * varint, or a length and that many bytes. Memory is followed by the offsets of its pointers. */
 #include "trace/go/heapdump.h"
 
-#include <inttypes.h>
+#include <glib/gi18n.h>
 
 #include "trace/go/bytes.h"
 #include "trace/go/heapgraph.h"
@@ -95,7 +95,7 @@ static void append(struct reader *reader, GArray *array, const void *element)
     if (array->len < MAX_ELEMENTS)
         g_array_append_vals(array, element, 1);
     else
-        FAIL(reader, TRI_READ_TOO_BIG, "the limit is %d objects, and as many pointers",
+        FAIL(reader, TRI_READ_TOO_BIG, _("the limit is %d objects, and as many pointers"),
              MAX_ELEMENTS);
 }
 
@@ -119,7 +119,7 @@ static uint64_t read_memory(struct reader *reader)
 {
     uint64_t size = read_number(reader);
     if (size > MAX_MEMORY_BYTES)
-        DAMAGED(reader, "a record claims %" PRIu64 " bytes, and the limit is 16 GiB", size);
+        DAMAGED(reader, _("a record claims %lu bytes, and the limit is 16 GiB"), size);
     tri_go_bytes_run(&reader->input, size);
     return size;
 }
@@ -131,7 +131,7 @@ static bool read_pointer_offset(struct reader *reader, uint64_t *offset)
     if (kind == FIELD_END)
         return false;
     if (kind != FIELD_POINTER)
-        DAMAGED(reader, "a field is of unknown kind %" PRIu64, kind);
+        DAMAGED(reader, _("a field is of unknown kind %lu"), kind);
     *offset = read_number(reader);
     return !reader->input.error;
 }
@@ -181,7 +181,7 @@ static void read_parameters(struct reader *reader)
     reader->big_endian = read_number(reader) != 0;
     uint64_t word_size = read_number(reader);
     if (word_size != 4 && word_size != 8)
-        DAMAGED(reader, "a word has %" PRIu64 " bytes, not 4 or 8", word_size);
+        DAMAGED(reader, _("a word has %lu bytes, not 4 or 8"), word_size);
     dump->word_size = (unsigned)word_size;
     skip_numbers(reader, 2); /* the heap's bounds */
     dump->arch = read_name(reader);
@@ -214,14 +214,13 @@ static void read_object(struct reader *reader)
     uint64_t address = read_number(reader);
     uint64_t size = read_memory(reader);
     if (size == 0 || size % 8 || address == 0 || address % 8 || address + size < address)
-        DAMAGED(reader, "no object can have %" PRIu64 " bytes at address 0x%" PRIx64, size,
-                address);
+        DAMAGED(reader, _("no object can have %lu bytes at address 0x%lx"), size, address);
 
     uint32_t first = reader->pointers->len;
     for (uint64_t offset, lowest = 0; read_pointer_offset(reader, &offset); lowest = offset + 1) {
         if (offset < lowest || !holds_word(reader, size, offset)) {
-            DAMAGED(reader, "an object of %" PRIu64 " bytes lists a pointer at offset %" PRIu64,
-                    size, offset);
+            DAMAGED(reader, _("an object of %lu bytes lists a pointer at offset %lu"), size,
+                    offset);
             break;
         }
         append(reader, reader->pointers,
@@ -266,7 +265,7 @@ static void read_frame(struct reader *reader, struct tri_go_goroutine *goroutine
 static void read_goroutine_part(struct reader *reader, enum tag tag)
 {
     if (reader->goroutines->len == 0) {
-        DAMAGED(reader, "part of a goroutine comes before any goroutine");
+        DAMAGED(reader, _("part of a goroutine comes before any goroutine"));
         return;
     }
     if (tag == TAG_FRAME) {
@@ -338,7 +337,7 @@ static void read_record(struct reader *reader, uint64_t tag)
         skip_profile_bucket(reader);
         break;
     default:
-        DAMAGED(reader, "a record has the unexpected tag %" PRIu64, tag);
+        DAMAGED(reader, _("a record has the unexpected tag %lu"), tag);
     }
 }
 
@@ -356,16 +355,16 @@ static void read_records(struct reader *reader)
     char magic[sizeof TRI_GO_DUMP_MAGIC] = "";
     tri_go_bytes_copy(input, magic, strlen(TRI_GO_DUMP_MAGIC));
     if (!g_str_equal(magic, TRI_GO_DUMP_MAGIC))
-        DAMAGED(reader, "it does not begin like a heap dump of Go 1.7 or later");
+        DAMAGED(reader, _("it does not begin like a heap dump of Go 1.7 or later"));
     if (read_tag(reader) != TAG_PARAMETERS)
-        DAMAGED(reader, "the first record is not the parameters");
+        DAMAGED(reader, _("the first record is not the parameters"));
     read_parameters(reader);
 
     for (uint64_t tag; (tag = read_tag(reader)) != TAG_END && !input->error;)
         read_record(reader, tag);
     /* The end tag is a zero, which is also what a hole in a file reads as. */
     if (!reader->roots_complete)
-        DAMAGED(reader, "the dump ends before its roots");
+        DAMAGED(reader, _("the dump ends before its roots"));
     tri_go_bytes_drain(input);
 
     if (reader->roots_complete &&
@@ -422,7 +421,7 @@ struct tri_go_dump *tri_go_dump_read(struct tri_input *source, GError **error)
     const struct tri_go_span *overlapping = reader.input.error ? NULL : tri_go_sort_spans(dump);
     if (overlapping)
         tri_go_bytes_fail(&reader.input, TRI_READ_DAMAGED, overlapping->offset,
-                          "an object overlaps another");
+                          _("an object overlaps another"));
     GError *failure = g_steal_pointer(&reader.input.error);
     tri_go_bytes_clear(&reader.input);
     if (failure) {

@@ -21,7 +21,7 @@ struct tri_go_notes {
 };
 
 struct tri_go_notes *tri_go_notes_of(struct tri_go_g *g);
-void tri_go_notes_free(void *notes);
+void tri_go_notes_free(void *data);
 
 struct tri_go_blame {
     const struct tri_go_file *file;

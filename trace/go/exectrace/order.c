@@ -148,10 +148,16 @@ static void destroy_g(struct tri_go_order *order, struct tri_go_thread *thread)
     give_g(thread, NULL);
 }
 
+static void move_g_on(struct tri_go_g *g, enum tri_go_g_status status)
+{
+    g_assert(g); /* or the event would not have been ready */
+    g->seq++;
+    g->status = status;
+}
+
 static void resume_g(struct tri_go_thread *thread, struct tri_go_g *g)
 {
-    g->seq++;
-    g->status = TRI_GO_G_RUNNING;
+    move_g_on(g, TRI_GO_G_RUNNING);
     give_g(thread, g);
 }
 
@@ -295,8 +301,7 @@ static void apply(struct tri_go_order *order, struct tri_go_thread *thread)
         resume_g(thread, other);
         break;
     case TRI_GO_G_UNBLOCK:
-        other->seq++;
-        other->status = TRI_GO_G_RUNNABLE;
+        move_g_on(other, TRI_GO_G_RUNNABLE);
         break;
     case TRI_GO_G_STOP:
     case TRI_GO_SYSCALL_END_BLOCKED:
