@@ -24,6 +24,8 @@ static void before_allocating(struct tri_g *g, size_t bytes)
 
 static void *test_trigger(struct tri_g *g, void *object)
 {
+    if (g->heap->mark.blacken_enabled)
+        give_way_past_goal(p_of(g));
     if (trigger_holds(g->heap, TRI_TRIGGER_HEAP, 0)) {
         set_register(p_of(g), g, TRI_REGISTER_NEW, object);
         gc_start(g, TRI_TRIGGER_HEAP, 0);

@@ -150,6 +150,7 @@ struct tri_g *find_worker_locked(struct tri_p *p, bool p_is_idle);
 bool worker_could_start(struct tri_p *p, bool p_is_idle);
 bool fractional_should_stop(struct tri_p *p);
 void enlist_worker(struct tri_p *p);
+void give_way_past_goal(struct tri_p *p);
 
 /* drain.c. These return the scan work done. */
 int64_t gc_drain(struct tri_p *p, enum tri_worker_mode mode);

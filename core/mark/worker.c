@@ -101,6 +101,16 @@ void enlist_worker(struct tri_p *p)
     unlock(&heap->sched.lock);
 }
 
+/* An assist near the end of marking can buy a G megabytes, while the last gray objects lie on its
+ * own P. A worker should not wait for the end of that G's time slice. */
+void give_way_past_goal(struct tri_p *p)
+{
+    const struct tri_heap *heap = p->heap;
+    if (!is_directed(heap) && *assist_balance(p->g) > (int64_t)MIB &&
+        load_relaxed(&heap->counts.live) > current_targets(heap).goal && mark_work_available(p))
+        fetch_or_seq_cst(&p->head.requests, REQUEST_PREEMPT);
+}
+
 static void work_a_while(struct tri_p *p, const struct tri_g *g)
 {
     struct tri_heap *heap = p->heap;
