@@ -398,7 +398,9 @@ static void parse_parameters(struct parser *parser)
     do {
         tokens_skip_line_ends(tokens);
         const struct token *name = parse_name(parser, _("the name of a stack slot"), hint);
-        struct op op = {.code = OP_COPY, .at = name->at, .to = {BASE_SLOT, add_slot(parser, name)}};
+        struct op op = {.code = OP_COPY,
+                        .at = name->at,
+                        .to = {.base = BASE_SLOT, .index = add_slot(parser, name)}};
         tokens_expect(tokens, "=", hint);
         op.from = parse_operand(parser);
         emit(parser, op);

@@ -67,7 +67,8 @@ char *mover_name(const struct tri_scenario *scenario, struct mover mover)
     case TRI_ACTOR_SWEEPER:
         return g_strdup("sweeper");
     default:
-        return mover.index ? g_strdup_printf("finalizer%u", mover.index + 1) : g_strdup("finalizer");
+        return mover.index ? g_strdup_printf("finalizer%u", mover.index + 1)
+                           : g_strdup("finalizer");
     }
 }
 

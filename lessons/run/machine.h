@@ -101,14 +101,14 @@ static inline struct mover mover_at(const GArray *movers, unsigned index)
 
 /* interpreter.c */
 
-void interpret_main(struct tri_g *g, void *machine);
+void interpret_main(struct tri_g *g, void *context);
 
 /* The op that a routine runs next or is in the middle of; NULL once it has ended. */
 const struct op *next_op(const struct machine *machine, unsigned routine);
 
 /* objects.c */
 
-void note_fault(const struct tri_fault *fault, void *machine);
+void note_fault(const struct tri_fault *fault, void *context);
 
 /* Enters a new object. False if its address cannot be told from that of a lost one. */
 bool object_enter(struct machine *machine, unsigned object, void *address);
