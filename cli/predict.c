@@ -45,7 +45,7 @@ static void fill_rows(struct row rows[ROWS], const struct tri_analysis *analysis
             tri_label_change(prediction->measured.field, prediction->predicted.field) \
     }
     const struct row filled[ROWS] = {
-        SETTING("gogc", _("GOGC"), TRI_UNIT_COUNT,
+        SETTING("gogc", _("GOGC"), TRI_UNIT_GOGC,
                 analysis->knows_gogc ? gogc_value(analysis->gogc) : NAN, gogc_value(knobs.gogc)),
         SETTING("memory_limit_bytes", _("Memory limit"), TRI_UNIT_BYTES,
                 analysis->last->setup.imported ? NAN : limit_value(analysis->memory_limit),

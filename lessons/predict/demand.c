@@ -37,7 +37,8 @@ static void sample_marking(const struct tri_analysis *analysis, const struct tri
 
     /* A cycle that reached its goal was held back by assists. Without them marking would have
      * taken longer, and the program would have run faster meanwhile. */
-    if (tri_true_size(analysis, cycle->heap_end) >= 0.98 * tri_true_size(analysis, cycle->goal)) {
+    if ((cycle->limited && cycle->goal == TRI_NO_BOUND) ||
+        tri_true_size(analysis, cycle->heap_end) >= 0.98 * tri_true_size(analysis, cycle->goal)) {
         double held = demand->busy_share,
                unheld = BACKGROUND_SHARE + fmin(assists, USUAL_ASSIST_SHARE);
         demand->black *= (held + demand->idle_share) / (1 - held) /

@@ -118,8 +118,8 @@ static void run_between(struct model *model, const struct tri_demand *from,
 {
     for (double count = 0;;) {
         double before = model->allocated;
-        double due =
-            before + fmax((double)targets(model, to).trigger - model->heap, LEAST_PROGRESS);
+        double least = fmax(LEAST_PROGRESS, before * 1e-12); /* or the sum would not change */
+        double due = before + fmax((double)targets(model, to).trigger - model->heap, least);
         double by_heap = part_of(due, from->allocated, to->allocated);
         double by_timer = model->knobs.gogc < 0
                               ? INFINITY

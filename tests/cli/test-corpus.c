@@ -126,10 +126,12 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     corpus = g_getenv("TRICOLOR_CORPUS") ?: "";
     g_autofree char *index = g_build_filename(corpus, "expected.json", NULL);
-    json_auto_t *loaded = expectations = json_load_file(index, 0, NULL);
+    expectations = json_load_file(index, 0, NULL);
     shell_add_test("/corpus/expected-figures", *corpus ? test_expected_figures : skip);
     shell_add_test("/corpus/heap-dumps-are-marked", *corpus ? test_heap_dumps_are_marked : skip);
     shell_add_test("/corpus/predictions", *corpus ? test_predictions : skip);
     shell_add_test("/corpus/inferred-gogc", *corpus ? test_inferred_gogc : skip);
-    return g_test_run();
+    int status = g_test_run();
+    json_decref(expectations);
+    return status;
 }

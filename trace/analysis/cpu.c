@@ -159,7 +159,7 @@ void tri_cpu_meter_see(struct tri_cpu_meter *meter, const struct tri_state *stat
 }
 
 /* The curve's height at `time`. `index` is a corner at or before it, and only moves forwards. */
-static double height(const GArray *curve, guint *index, uint64_t time)
+static inline double height(const GArray *curve, guint *index, uint64_t time)
 {
     const struct corner *corners = (const struct corner *)curve->data;
     while (*index + 1 < curve->len && corners[*index + 1].time <= time)
@@ -176,13 +176,16 @@ static void try_windows(const GArray *curve, struct tri_period period, uint64_t 
                         struct tri_mmu_point *point)
 {
     guint first = 0, last = 0;
+    double most = (1 - point->utilisation) * (double)point->window_ns;
     for (guint i = 0; i < curve->len; i++) {
         uint64_t corner = g_array_index(curve, struct corner, i).time;
         uint64_t from = MIN(MAX(corner, period.from + lead) - lead, period.to - point->window_ns);
         double lost = height(curve, &last, from + point->window_ns) - height(curve, &first, from);
-        double utilisation = fmax(1 - lost / (double)point->window_ns, 0);
-        if (utilisation < point->utilisation)
-            *point = (struct tri_mmu_point){point->window_ns, from, utilisation};
+        if (lost > most) {
+            most = lost;
+            point->worst_at = from;
+            point->utilisation = fmax(1 - lost / (double)point->window_ns, 0);
+        }
     }
 }
 

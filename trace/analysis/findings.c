@@ -71,8 +71,9 @@ static bool shows_habits(const struct tri_analysis *analysis)
 static bool is_squeezed(const struct tri_analysis *analysis, size_t index)
 {
     const struct tri_cycle *cycle = tri_analysis_cycle(analysis, index);
+    uint64_t goal = cycle->goal == TRI_NO_BOUND ? cycle->heap_end : cycle->goal;
     return cycle->limited && cycle->trigger == TRI_TRIGGER_HEAP &&
-           (double)cycle->goal < (1 + TIGHT_ROOM) * (double)cycle->marked_before;
+           (double)goal < (1 + TIGHT_ROOM) * (double)cycle->marked_before;
 }
 
 static bool find_memory_limit(const struct tri_analysis *analysis, struct tri_diagnosis *finding)
@@ -82,11 +83,11 @@ static bool find_memory_limit(const struct tri_analysis *analysis, struct tri_di
         return false;
     finding->title = _("The collector is thrashing against the memory limit");
     finding->evidence = g_strdup_printf(
-        _("In %1$s of %2$s cycles the heap goal was held close to the live heap, below what GOGC "
-          "allows. During those cycles the collector took %3$s of the CPU. At the worst, %4$s was "
-          "live and the goal was %5$s."),
+        _("In %1$s of %2$s cycles a memory limit left the heap little room to grow."
+          " During those cycles the collector took %3$s of the CPU. At the worst, %4$s was "
+          "live and the next cycle began at %5$s."),
         COUNT(squeezed.count), COUNT(analysis->cycles->len), SHARE(squeezed.cpu_share),
-        BYTES(squeezed.worst->marked_before), BYTES(squeezed.worst->goal));
+        BYTES(squeezed.worst->marked_before), BYTES(squeezed.worst->heap_begin));
     finding->advice = _("Raise GOMEMLIMIT to about twice the live heap, or keep less alive. A "
                         "higher GOGC cannot help while the limit sets the goal.");
     finding->worst = squeezed.worst->begin;
@@ -125,10 +126,11 @@ static bool find_forced_cycles(const struct tri_analysis *analysis, struct tri_d
 static double mean_live(const struct tri_analysis *analysis, size_t *index, size_t end,
                         uint64_t until)
 {
-    double sum = 0, count = 0;
-    for (; *index < end && tri_analysis_cycle(analysis, *index)->end <= until; ++*index, count++)
+    double sum = 0;
+    size_t first = *index;
+    for (; *index < end && tri_analysis_cycle(analysis, *index)->end <= until; ++*index)
         sum += (double)tri_analysis_cycle(analysis, *index)->marked;
-    return tri_share(sum, count);
+    return tri_share(sum, (double)(*index - first));
 }
 
 /* Whether the live heap is higher in each quarter of the time that these cycles cover. */

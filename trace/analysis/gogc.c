@@ -32,7 +32,7 @@ static bool range_of(const struct tri_cycle *cycle, enum tri_imported source, st
     double marked = cycle->sequence == TRI_FOLLOWS ? (double)cycle->marked_before : 0;
     range->low = CLAMP(solve(goal, marked + rounding, roots + 2 * MIB), 0, MOST_GOGC);
     range->high = CLAMP(solve(goal + rounding, marked, roots), range->low, MOST_GOGC);
-    range->raised = goal <= (double)cycle->heap_begin + (marked > 0 ? MIB : 0);
+    range->raised = goal <= (double)cycle->heap_begin + (marked > 0 ? rounding : 0);
     return true;
 }
 
@@ -54,7 +54,7 @@ static int roundness(int gogc)
 }
 
 /* `changes` holds, for each GOGC, how many more ranges cover it than cover the one below. */
-static int elect(const int *changes, double least)
+static int elect(const int *changes, double least, int *support)
 {
     int winner = (int)ceil(least);
     double best = 0;
@@ -64,6 +64,7 @@ static int elect(const int *changes, double least)
         if (gogc >= least && score > best) {
             best = score;
             winner = gogc;
+            *support = votes;
         }
     }
     return winner;
@@ -76,7 +77,11 @@ static void mark_limited(GArray *cycles, enum tri_imported source, double gogc)
         struct tri_cycle *cycle = &g_array_index(cycles, struct tri_cycle, i);
         /* No GOGC leaves a heap of some size without any room at all. */
         bool no_room = cycle->goal <= cycle->marked_before + (64 << 10) && cycle->goal >= 4 << 20;
-        cycle->limited = range_of(cycle, source, &range) && (range.high < 0.9 * gogc || no_room);
+        /* With GOGC off a trace gives no goal, and only a limit lets the heap trigger a cycle. */
+        bool limit_only =
+            cycle->goal == TRI_NO_BOUND && cycle->trigger == TRI_TRIGGER_HEAP && !cycle->partial;
+        cycle->limited =
+            limit_only || (range_of(cycle, source, &range) && (range.high < 0.9 * gogc || no_room));
     }
 }
 
@@ -101,7 +106,9 @@ bool tri_infer_gogc(GArray *cycles, enum tri_imported source, int64_t *gogc)
         if (!range.raised && cycle->sequence == TRI_FIRST_OF_PROCESS)
             first = range.low / 1.25;
     }
-    *gogc = without_goal > voters ? -1 : elect(changes, fmax(first, highest[WITNESSES - 1]));
+    int support = 0;
+    *gogc =
+        without_goal > voters ? -1 : elect(changes, fmax(first, highest[WITNESSES - 1]), &support);
     mark_limited(cycles, source, *gogc < 0 ? INFINITY : (double)*gogc);
-    return *gogc != 0;
+    return *gogc < 0 || (*gogc > 0 && support >= 2);
 }

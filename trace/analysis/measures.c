@@ -48,7 +48,7 @@ static void add_cycles(struct sheet *sheet)
         add(sheet, "processes", _("Runs of the program"), TRI_UNIT_COUNT, analysis->processes);
     if (analysis->knows_gogc)
         add(sheet, "gogc", is_ours(sheet) ? _("GOGC") : _("GOGC, inferred from the goals"),
-            TRI_UNIT_COUNT, analysis->gogc < 0 ? INFINITY : (double)analysis->gogc)
+            TRI_UNIT_GOGC, analysis->gogc < 0 ? INFINITY : (double)analysis->gogc)
             ->term = "gogc";
     if (analysis->memory_limit != TRI_NO_BOUND)
         add(sheet, "memory_limit_bytes", _("Memory limit"), TRI_UNIT_BYTES, analysis->memory_limit)

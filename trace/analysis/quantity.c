@@ -13,7 +13,11 @@ struct tri_label tri_label_quantity(double value, enum tri_unit unit)
     };
     struct tri_label label;
     if (!isfinite(value)) {
-        g_strlcpy(label.text, isnan(value) ? "–" : _("none"), sizeof label.text);
+        g_strlcpy(label.text,
+                  isnan(value)            ? "–"
+                  : unit == TRI_UNIT_GOGC ? "off"
+                                          : _("none"),
+                  sizeof label.text);
         return label;
     }
     uint64_t whole = (uint64_t)CLAMP(value + 0.5, 0, 0x1p63);
@@ -32,6 +36,9 @@ struct tri_label tri_label_quantity(double value, enum tri_unit unit)
         break;
     case TRI_UNIT_BYTES_PER_SECOND:
         g_snprintf(label.text, sizeof label.text, "%s/s", tri_label_bytes(whole).text);
+        break;
+    case TRI_UNIT_GOGC:
+        g_snprintf(label.text, sizeof label.text, "%" G_GUINT64_FORMAT, whole);
         break;
     case TRI_UNIT_TRIGGER:
         g_strlcpy(label.text, _(triggers[whole]), sizeof label.text);

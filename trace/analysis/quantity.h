@@ -11,9 +11,11 @@ enum tri_unit {
     TRI_UNIT_PER_SECOND,
     TRI_UNIT_BYTES_PER_SECOND,
     TRI_UNIT_TRIGGER, /* enum tri_trigger */
+    TRI_UNIT_GOGC,
 };
 
-/* A value that the file does not hold is NAN, and is written as a dash. INFINITY is "none". */
+/* A value that the file does not hold is NAN, and is written as a dash. INFINITY is "none", or
+ * "off". */
 struct tri_label tri_label_quantity(double value, enum tri_unit unit);
 
 /* part / whole, or 0 if the whole is. */

@@ -1,6 +1,7 @@
 /* tests/trace/analysis/test-findings.c: each malady gets its finding, and its look-alikes do not.
  */
 #include "tests/trace/analysis/logs.h"
+#include "tests/trace/tape.h"
 #include "trace/analysis/findings.h"
 
 static const struct story {
@@ -77,6 +78,24 @@ static void test_a_leak_outlives_a_restart(void)
     g_assert_cmpstr(ids, ==, "heap-growth");
 }
 
+/* An execution trace gives no goal when GOGC is off, even under a limit. */
+static void test_a_limit_without_goals(void)
+{
+    struct tape tape = tape_new();
+    tape_setting(&tape, "source=go-trace");
+    for (int cycle = 1; cycle <= 10; cycle++) {
+        PUT(&tape, 0, CYCLE_BEGIN, cycle, TRI_TRIGGER_HEAP, 41 << 20);
+        PUT(&tape, 0, WORKER_BEGIN, 1, TRI_WORKER_DEDICATED);
+        PUT(&tape, 0, WORKER_END, 0);
+        PUT(&tape, 0, CYCLE_END, cycle, 44 << 20, 40 << 20);
+    }
+    g_autoptr(TriInput) recording = tape_input(&tape);
+    g_autoptr(TriAnalysis) analysis = tri_analyse(recording, TRI_ALL_TIME, NULL, NULL);
+    g_assert_cmpint(analysis->gogc, <, 0);
+    g_autofree char *ids = ids_of(analysis);
+    g_assert_cmpstr(ids, ==, "memory-limit");
+}
+
 static void test_gogc_is_inferred(void)
 {
     const int settings[] = {10, 25, 50, 75, 100, 130, 200, 400, 1000};
@@ -98,6 +117,7 @@ int main(int argc, char **argv)
     g_test_add_func("/findings/each-run-may-end-with-a-forced-cycle",
                     test_each_run_may_end_with_a_forced_cycle);
     g_test_add_func("/findings/a-leak-outlives-a-restart", test_a_leak_outlives_a_restart);
+    g_test_add_func("/findings/a-limit-without-goals", test_a_limit_without_goals);
     g_test_add_func("/gogc/is-inferred", test_gogc_is_inferred);
     return g_test_run();
 }

@@ -4,6 +4,8 @@
 #include "lessons/predict/predict.h"
 #include "tests/trace/analysis/logs.h"
 #include "tests/trace/check/busy.h"
+#include "tests/trace/tape.h"
+#include "trace/analysis/findings.h"
 #include "trace/go/import.h"
 
 enum { MIB = 1 << 20, SLOTS = 6000 };
@@ -71,6 +73,28 @@ static void test_extreme_settings_end(void)
         g_assert_cmpuint(tri_predict(analysis, extremes[i]).predicted.cycles, >, 1000);
 }
 
+static void test_nonsense_gives_sane_figures(void)
+{
+    const char *const sources[] = {"source=", "source=gctrace", "source=go-trace"};
+    for (guint32 seed = 0; seed < (g_test_slow() ? 3000 : 60); seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        struct tape tape = tape_new();
+        tape_setting(&tape, sources[seed % 3]);
+        tape_put_noise(&tape, random, 2000);
+        g_autoptr(TriInput) recording = tape_input(&tape);
+        struct tri_period period = seed % 2 ? TRI_ALL_TIME : (struct tri_period){3000, 15000};
+        g_autoptr(TriAnalysis) analysis = tri_analyse(recording, period, NULL, NULL);
+        g_autoptr(GArray) findings = tri_diagnose(analysis);
+        g_autofree char *verdict = tri_verdict(analysis, findings);
+        g_assert_true(g_utf8_validate(verdict, -1, NULL));
+        if (tri_predict_obstacle(analysis))
+            continue;
+        struct tri_cost cost =
+            tri_predict(analysis, (struct tri_knobs){seed, 1 << seed % 30}).predicted;
+        g_assert_true(cost.collector_cpu_share >= 0 && cost.collector_cpu_share <= 1);
+    }
+}
+
 static uint64_t goal_in_mib(int64_t gogc, uint64_t marked, uint64_t roots)
 {
     struct tri_pacer pacer;
@@ -109,6 +133,7 @@ int main(int argc, char **argv)
     g_test_add_func("/predict/against-real-runs", test_against_real_runs);
     g_test_add_func("/predict/more-room-never-costs-more", test_more_room_never_costs_more);
     g_test_add_func("/predict/the-timer-outlasts-any-gogc", test_the_timer_outlasts_any_gogc);
+    g_test_add_func("/predict/nonsense-gives-sane-figures", test_nonsense_gives_sane_figures);
     g_test_add_func("/predict/extreme-settings-end", test_extreme_settings_end);
     g_test_add_data_func("/pacer/sets-gos-goals/100", GINT_TO_POINTER(100),
                          test_the_pacer_sets_gos_goals);
