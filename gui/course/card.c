@@ -67,6 +67,11 @@ void tri_card_add_markup(TriCard *card, const char *markup, const char *css_clas
     }
 }
 
+void tri_card_add_reminder(TriCard *card, const char *markup)
+{
+    gtk_box_append(card->choices, markup_new(markup, "aside"));
+}
+
 static void on_choice_clicked(GtkButton *button, TriCard *card)
 {
     unsigned index = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(button), "index"));

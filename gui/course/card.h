@@ -20,6 +20,9 @@ void tri_card_set_status(TriCard *card, const char *text, double fraction);
 void tri_card_add_text(TriCard *card, const char *text, const char *css_class);
 void tri_card_add_markup(TriCard *card, const char *markup, const char *css_class);
 
+/* Small text over the choices. */
+void tri_card_add_reminder(TriCard *card, const char *markup);
+
 enum tri_choice_look { TRI_CHOICE_OPEN, TRI_CHOICE_HINTED, TRI_CHOICE_RIGHT, TRI_CHOICE_WRONG };
 
 void tri_card_add_choice(TriCard *card, unsigned index, const char *markup,

@@ -16,6 +16,11 @@ static struct tri_course *course_of(TriWindow *window)
     return g_object_get_data(G_OBJECT(window), "course");
 }
 
+static gboolean is_screen(const TriWindow *window, const char *name)
+{
+    return g_strcmp0(gtk_stack_get_visible_child_name(window->screens), name) == 0;
+}
+
 /* ---- Guides ---- */
 
 void tri_course_set_guide(struct tri_course *course, struct tri_guide *guide)
@@ -29,8 +34,17 @@ void tri_course_set_guide(struct tri_course *course, struct tri_guide *guide)
     course->guide = guide;
     course->shown = deck->sides[0];
     tri_desk_set_guide(course->desk, guide ? guide->widget : NULL);
-    if (!guide)
+    if (guide)
+        gtk_widget_set_visible(guide->widget, TRUE);
+    else
         tri_window_guide_views(course->window, 0);
+}
+
+void tri_course_complain(struct tri_course *course, const char *heading, const GError *error)
+{
+    if (!course->window->deck->sides[0] && !is_screen(course->window, "start"))
+        gtk_widget_activate_action(GTK_WIDGET(course->window), "win.start-page", NULL);
+    tri_window_complain(course->window, heading, error->message);
 }
 
 void tri_course_show(struct tri_course *course, struct tri_document *first,
@@ -82,6 +96,14 @@ static void on_changed(TriWindow *window, unsigned changes)
         course->guide->class->moved(course->guide);
 }
 
+/* A guide waits out of sight while another screen, such as the start page, covers its views. */
+static void on_screen(TriWindow *window)
+{
+    const struct tri_course *course = course_of(window);
+    if (course && course->guide)
+        gtk_widget_set_visible(course->guide->widget, is_screen(window, "recording"));
+}
+
 /* ---- Keys ---- */
 
 static gboolean focus_wants(TriWindow *window, guint key)
@@ -102,7 +124,8 @@ static gboolean on_key(TriWindow *window, guint key, G_GNUC_UNUSED guint code,
 {
     struct tri_guide *guide = course_of(window)->guide;
     modifiers &= gtk_accelerator_get_default_mod_mask();
-    return guide && (modifiers & GDK_CONTROL_MASK || !focus_wants(window, key)) &&
+    return guide && gtk_widget_get_visible(guide->widget) &&
+           (modifiers & GDK_CONTROL_MASK || !focus_wants(window, key)) &&
            guide->class->key(guide, key, modifiers);
 }
 
@@ -142,7 +165,7 @@ void tri_course_open(TriWindow *window, const char *name)
     if (lesson)
         tri_open_lesson(course_of(window), lesson);
     else
-        tri_window_complain(window, _("Could Not Open the Lesson"), error->message);
+        tri_course_complain(course_of(window), _("Could Not Open the Lesson"), error);
 }
 
 static void open_named(TriWindow *window, GVariant *name)
@@ -235,6 +258,8 @@ void tri_course_attach(TriWindow *window)
     g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key), window);
     gtk_widget_add_controller(GTK_WIDGET(window), keys); /* the last added is asked first */
     g_signal_connect_swapped(window->deck, "changed", G_CALLBACK(on_changed), window);
+    g_signal_connect_object(window->screens, "notify::visible-child", G_CALLBACK(on_screen), window,
+                            G_CONNECT_SWAPPED);
     g_signal_connect(window, "close-request", G_CALLBACK(on_close_request), NULL);
     g_signal_connect(window, "unrealize", G_CALLBACK(detach), NULL);
 }

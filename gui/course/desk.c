@@ -55,6 +55,11 @@ static gboolean adapt(gpointer data)
     return G_SOURCE_REMOVE;
 }
 
+static gboolean has_guide(const TriDesk *desk)
+{
+    return desk->guide && gtk_widget_get_visible(desk->guide);
+}
+
 static int least(GtkWidget *widget, GtkOrientation orientation)
 {
     int size;
@@ -107,8 +112,8 @@ static gboolean place_card(TriDesk *desk, TriCard *card, int width, int height)
 static void size_allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int baseline)
 {
     TriDesk *desk = TRI_DESK(widget);
-    gboolean suits = !desk->guide || desk->font == suitable_font(desk);
-    if (!desk->guide)
+    gboolean suits = !has_guide(desk) || desk->font == suitable_font(desk);
+    if (!has_guide(desk))
         place_views(desk, 0, width, height);
     else if (TRI_IS_CARD(desk->guide))
         suits &= place_card(desk, TRI_CARD(desk->guide), width, height);
@@ -129,7 +134,7 @@ static void measure(GtkWidget *widget, GtkOrientation orientation, G_GNUC_UNUSED
 {
     TriDesk *desk = TRI_DESK(widget);
     int views = least(desk->views, orientation);
-    int guide = desk->guide ? least(desk->guide, orientation) : 0;
+    int guide = has_guide(desk) ? least(desk->guide, orientation) : 0;
     *minimum = *natural =
         orientation == GTK_ORIENTATION_VERTICAL ? views + guide : MAX(views, guide);
 }

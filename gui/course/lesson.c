@@ -104,17 +104,23 @@ static void write_goal(const struct reader *reader)
     tri_card_add_markup(reader->card, goal, "note");
 }
 
+/* A blank line inside a block of code ends no paragraph. */
+static const char *last_paragraph(const char *markup)
+{
+    const char *gap = g_strrstr(markup, "\n\n");
+    return gap && pango_parse_markup(gap, -1, 0, NULL, NULL, NULL, NULL) ? gap + 2 : markup;
+}
+
 static void write_answer(const struct reader *reader)
 {
     const struct tri_lesson_page *page = page_of(reader);
     int chosen = reader->answers[reader->page];
     gboolean wrong = chosen != REVEALED && (size_t)chosen != page->answer;
-    if (tri_card_is_upright(reader->card))
-        tri_card_add_markup(reader->card, page->text, "aside");
     if (chosen != REVEALED)
         tri_card_add_text(reader->card, wrong ? _("Not quite.") : _("Right."),
                           wrong ? "bad" : "good");
     tri_card_add_markup(reader->card, page->explanation, NULL);
+    tri_card_add_reminder(reader->card, last_paragraph(page->text));
     if (wrong)
         tri_card_add_choice(reader->card, chosen, page->choices[chosen], TRI_CHOICE_WRONG);
     tri_card_add_choice(reader->card, page->answer, page->choices[page->answer], TRI_CHOICE_RIGHT);
@@ -313,8 +319,7 @@ static void finish_preparing(void *data, void *owner)
     if (!preparation->tour) {
         struct tri_course *course = reader->guide.course;
         tri_course_set_guide(course, NULL);
-        tri_window_complain(course->window, _("Could Not Open the Lesson"),
-                            preparation->error->message);
+        tri_course_complain(course, _("Could Not Open the Lesson"), preparation->error);
         return;
     }
     reader->tour = g_steal_pointer(&preparation->tour);

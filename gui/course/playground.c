@@ -179,7 +179,7 @@ static void finish_trial(void *data, void *owner)
     struct tri_playground *playground = owner;
     stop_trial(playground);
     playground->found = g_steal_pointer(&trial->schedule);
-    tri_desk_set_waiting(playground->guide.course->desk, FALSE);
+
     if (trial->recording)
         show_trial(playground, trial);
     if (playground->plays || !trial->recording)
@@ -199,6 +199,21 @@ static gboolean watch_trial(gpointer data)
     return G_SOURCE_CONTINUE;
 }
 
+/* What the views showed before would pass for a run of the faulty text. */
+static void show_empty_heap(struct tri_playground *playground)
+{
+    static const char text[] = "procs 2";
+    g_autoptr(TriPlay) play =
+        tri_play_new(tri_scenario_parse(TEXT_NAME, text, strlen(text), NULL), NULL);
+    struct tri_trial *trial = tri_trial_new(play, FALSE);
+    tri_trial_make(trial, NULL);
+    playground->plays = FALSE;
+    if (trial->recording)
+        show_trial(playground, trial);
+    playground->shows_text = FALSE;
+    tri_trial_free(trial);
+}
+
 enum purpose { PREVIEW, RUN, EXPLORE };
 
 static void start_trial(struct tri_playground *playground, enum purpose purpose)
@@ -207,6 +222,8 @@ static void start_trial(struct tri_playground *playground, enum purpose purpose)
     g_autoptr(TriPlay) play = check(playground);
     if (!play) {
         tri_editor_go_to_error(playground->editor);
+        if (purpose == PREVIEW)
+            show_empty_heap(playground);
         return;
     }
     playground->trial = tri_trial_new(play, purpose == EXPLORE);
@@ -364,7 +381,7 @@ static struct tri_playground *playground_of(struct tri_course *course)
 
 static void enter(struct tri_playground *playground)
 {
-    if (playground->guide.course->guide != &playground->guide)
+    if (!gtk_widget_get_mapped(playground->guide.widget))
         tri_course_set_guide(playground->guide.course, &playground->guide);
     preview(playground);
 }
@@ -372,7 +389,7 @@ static void enter(struct tri_playground *playground)
 void tri_open_playground(struct tri_course *course)
 {
     struct tri_playground *playground = playground_of(course);
-    if (course->guide == &playground->guide)
+    if (gtk_widget_get_mapped(playground->guide.widget))
         gtk_widget_grab_focus(GTK_WIDGET(playground->editor));
     else
         enter(playground);

@@ -17,13 +17,14 @@ struct board {
     struct tri_outcome *guarded; /* while the replay with the safeguard on is shown */
     struct tri_travel travel;
     uint64_t last_step;
+    size_t let_run_from, let_run_to; /* moves that the student did not choose, to undo at once */
 
     GCancellable *thinking;
     struct tri_hint hint;
     gboolean hinted;
 
     TriCard *card;
-    GtkWidget *start_over, *save, *undo, *ask, *replay, *next;
+    GtkWidget *start_over, *let_run, *save, *undo, *ask, *replay, *next;
 };
 
 char *tri_puzzle_key(const char *name)
@@ -133,6 +134,8 @@ static void write_footer(const struct board *board)
     g_autofree char *status = g_strdup_printf(ngettext("%zu move", "%zu moves", made), made);
     tri_card_set_status(board->card, status, -1);
     gtk_widget_set_visible(board->start_over, made > 0);
+    gtk_widget_set_visible(board->let_run,
+                           made > 0 && !solved && tri_session_choices(board->session));
     gtk_widget_set_visible(board->save, board->name ? solved : made > 0);
     gtk_widget_set_sensitive(board->undo, made > 0);
     gtk_button_set_label(GTK_BUTTON(board->undo), board->guarded ? _("Back") : _("Undo"));
@@ -195,9 +198,8 @@ static void show_position(struct board *board)
     write_card(board);
 }
 
-static void move(struct board *board, unsigned choice)
+static void show_result(struct board *board)
 {
-    tri_session_move(board->session, choice);
     show_position(board);
     if (!board->name || !is_solved(board))
         return;
@@ -207,13 +209,35 @@ static void move(struct board *board, unsigned choice)
     tri_course_check_progress(board->guide.course, error);
 }
 
+static void move(struct board *board, unsigned choice)
+{
+    tri_session_move(board->session, choice);
+    board->let_run_to = 0;
+    show_result(board);
+}
+
+/* Once the damage is done, the rest of a cycle is a dozen moves that teach nothing. */
+static void let_run(struct board *board)
+{
+    if (is_solved(board) || !tri_session_choices(board->session))
+        return;
+    board->let_run_from = moves_made(board);
+    tri_session_finish(board->session);
+    board->let_run_to = moves_made(board);
+    show_result(board);
+}
+
 /* While a hint says how far to go back, it counts down. */
 static void undo(struct board *board)
 {
     if (!moves_made(board))
         return;
-    gboolean counting = board->hinted && board->hint.kind == TRI_HINT_UNDO && --board->hint.moves;
-    tri_session_rewind(board->session, moves_made(board) - !board->guarded);
+    size_t made = moves_made(board);
+    size_t undone = board->guarded ? 0 : made == board->let_run_to ? made - board->let_run_from : 1;
+    gboolean counting =
+        board->hinted && board->hint.kind == TRI_HINT_UNDO && board->hint.moves > undone;
+    board->hint.moves -= counting ? undone : 0;
+    tri_session_rewind(board->session, made - undone);
     show_position(board);
     board->hinted = counting;
     if (counting)
@@ -361,6 +385,9 @@ static gboolean on_key(struct tri_guide *guide, guint key, GdkModifierType modif
     case GDK_KEY_BackSpace:
         undo(board);
         return TRUE;
+    case GDK_KEY_r:
+        let_run(board);
+        return TRUE;
     case GDK_KEY_question:
         ask(board);
         return TRUE;
@@ -399,6 +426,10 @@ static void add_controls(struct board *board)
 {
     TriCard *card = board->card;
     board->start_over = tri_card_add_link(card, _("Start Over"), G_CALLBACK(start_over), board);
+    board->let_run =
+        tri_card_add_link(card, _("Let It Run to the End"), G_CALLBACK(let_run), board);
+    gtk_widget_set_tooltip_text(board->let_run,
+                                _("The collector goes first, then the goroutines (R)"));
     board->save =
         tri_card_add_link(card, board->name ? _("Save the Solution…") : _("Keep This Schedule"),
                           G_CALLBACK(save), board);
@@ -448,5 +479,5 @@ void tri_open_puzzle(struct tri_course *course, const char *name)
     struct tri_scenario *puzzle = tri_puzzle_load(name, &error);
     g_autoptr(TriPlay) play = puzzle ? tri_play_new(puzzle, NULL) : NULL;
     if (!play || !open_board(course, play, name, &error))
-        tri_window_complain(course->window, _("Could Not Open the Puzzle"), error->message);
+        tri_course_complain(course, _("Could Not Open the Puzzle"), error);
 }

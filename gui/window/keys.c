@@ -79,12 +79,14 @@ static const struct key keys[] = {
     {"Page_Up", NULL, N_("Go back, or undo a move")},
     {"1...9", NULL, N_("Answer, or make a move")},
     {"question", NULL, N_("Hint")},
+    {"r", NULL, N_("Let a puzzle run to its end")},
 
     {NULL, NULL, N_("Playground")},
     {"<Control>p", "win.playground", N_("Write a scenario")},
     {"<Control>Return", NULL, N_("Run it")},
     {"<Control>h", NULL, N_("Schedule it by hand")},
     {"<Control><Shift>Return", NULL, N_("Explore every schedule")},
+    {"<Control>k", NULL, N_("Knock out a safeguard")},
 
     {NULL, NULL, N_("General")},
     {"<Alt>Home", "win.start-page", N_("Start page")},

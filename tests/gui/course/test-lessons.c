@@ -88,6 +88,11 @@ static void test_goes_on_where_it_was_left(void)
 static void test_gives_the_window_back(void)
 {
     open_course(NULL);
+    press("alt+Home");
+    g_assert_false(says("Page 1 of"));
+    press("Escape");
+    g_assert_true(says("Page 1 of"));
+
     gtk_widget_activate_action(GTK_WIDGET(window), "win.example", "s", "recheck");
     await_recording();
     g_assert_false(says("Page 1 of"));

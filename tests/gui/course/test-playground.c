@@ -1,6 +1,4 @@
 /* tests/gui/course/test-playground.c: editing, running and exploring, and never losing text. */
-#include <glib/gstdio.h>
-
 #include "gui/course/draft.h"
 #include "gui/course/editor.h"
 #include "tests/gui/course/support.h"
@@ -44,6 +42,12 @@ static GtkTextIter cursor(void)
     return place;
 }
 
+static GtkTextTag *fault_tag(void)
+{
+    return gtk_text_tag_table_lookup(
+        gtk_text_buffer_get_tag_table(gtk_text_view_get_buffer(editor)), "fault");
+}
+
 static void test_marks_an_error_in_place(void)
 {
     open_playground();
@@ -51,16 +55,18 @@ static void test_marks_an_error_in_place(void)
     AWAIT(says("Line 3:"));
     press("ctrl+Return");
     GtkTextIter place = cursor();
-    GtkTextTagTable *tags = gtk_text_buffer_get_tag_table(gtk_text_view_get_buffer(editor));
-    GtkTextTag *fault = gtk_text_tag_table_lookup(tags, "fault");
     g_assert_cmpuint(gtk_text_iter_get_char(&place), ==, '$');
-    g_assert_true(gtk_text_iter_starts_tag(&place, fault));
+    g_assert_true(gtk_text_iter_starts_tag(&place, fault_tag()));
 
+    close_window();
+    open_playground();
+    g_assert_true(says("Line 3:"));
+    g_assert_cmpstr(deck->sides[0]->name, ==, "Playground");
     press("shift+End");
     type("new");
     AWAIT(says("No errors"));
     gtk_text_buffer_get_start_iter(gtk_text_view_get_buffer(editor), &place);
-    g_assert_false(gtk_text_iter_forward_to_tag_toggle(&place, fault));
+    g_assert_false(gtk_text_iter_forward_to_tag_toggle(&place, fault_tag()));
 }
 
 static void test_runs_and_explores_under_the_switches(void)

@@ -81,6 +81,19 @@ static void test_solves_replays_and_saves(void)
     g_assert_true(says("Solved"));
 }
 
+static void test_runs_to_the_end(void)
+{
+    open_course(STEAL);
+    click(find_label(window, "start the cycle"));
+    uint64_t started = steps();
+    press("r");
+    g_assert_true(says("short of the goal"));
+    g_assert_false(tri_standing_of("puzzle/" STEAL).finished);
+    press("ctrl+z");
+    g_assert_true(says("1 move"));
+    g_assert_cmpuint(steps(), ==, started);
+}
+
 static void test_refuses_a_scenario_without_a_goal(void)
 {
     g_autofree char *path = write_file("plain.scenario", "go G1 { x = new }\n", -1);
@@ -93,5 +106,6 @@ void add_puzzle_tests(void)
     add_test("/course/puzzle/moves-and-undoes", test_moves_and_undoes);
     add_test("/course/puzzle/hints-lead-out-of-a-dead-end", test_hints_lead_out_of_a_dead_end);
     add_test("/course/puzzle/solves-replays-and-saves", test_solves_replays_and_saves);
+    add_test("/course/puzzle/runs-to-the-end", test_runs_to_the_end);
     add_test("/course/puzzle/refuses-no-goal", test_refuses_a_scenario_without_a_goal);
 }
