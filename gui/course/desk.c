@@ -34,7 +34,8 @@ static gboolean is_wide(GtkRequisition size)
 static int suitable_font(TriDesk *desk)
 {
     GtkRequisition size = tri_desk_size(desk);
-    return (int)lround(desk->text_scale * MAX(LEAST_FONT, MIN(size.width / 88, size.height / 44)));
+    return (int)lround(desk->text_scale *
+                       MAX(LEAST_FONT, MIN(size.width / 88, size.height * 28 / 1004)));
 }
 
 /* A widget must not change its layout while it is being placed, so this follows. */

@@ -6,6 +6,7 @@
 #include "gui/course/playground.h"
 #include "gui/course/travel.h"
 #include "gui/model/errand.h"
+#include "gui/widgets/words.h"
 #include "lessons/course/progress.h"
 
 /* What has become of a page's question, if it is not the index of the student's choice. */
@@ -62,16 +63,27 @@ static gboolean shows_runs(const TriDeck *deck, const struct tri_picture *pictur
     return TRUE;
 }
 
-/* Side by side, each run is headed by what sets it apart. */
+static char *design_of(const struct tri_pane *pane)
+{
+    g_autoptr(TriCursor) cursor = tri_cursor_new(pane->recording);
+    tri_cursor_seek(cursor, pane->step);
+    return tri_design_title(tri_cursor_step(cursor)->after);
+}
+
+/* Side by side, each run is headed by its design or, if that is the same, by its settings. */
 static struct tri_document *document_for(const struct reader *reader, size_t side)
 {
     const struct tri_picture *picture = picture_of(reader);
     if (side >= picture->pane_count)
         return NULL;
     const struct tri_pane *pane = &picture->panes[side];
-    gboolean captioned = picture->pane_count > 1 && *pane->caption;
-    return tri_document_new(pane->recording,
-                            captioned ? pane->caption : tri_lesson_title(reader->lesson));
+    struct tri_document *document =
+        tri_document_new(pane->recording, tri_lesson_title(reader->lesson));
+    if (picture->pane_count > 1 && *pane->caption) {
+        g_autofree char *own = design_of(pane), *other = design_of(&picture->panes[!side]);
+        document->caption = g_str_equal(own, other) ? g_strdup(pane->caption) : NULL;
+    }
+    return document;
 }
 
 static void show_picture(struct reader *reader)

@@ -202,7 +202,7 @@ static gboolean watch_trial(gpointer data)
 /* What the views showed before would pass for a run of the faulty text. */
 static void show_empty_heap(struct tri_playground *playground)
 {
-    static const char text[] = "procs 2";
+    static const char text[] = "go G1 {}";
     g_autoptr(TriPlay) play =
         tri_play_new(tri_scenario_parse(TEXT_NAME, text, strlen(text), NULL), NULL);
     struct tri_trial *trial = tri_trial_new(play, FALSE);

@@ -138,6 +138,7 @@ void tri_document_free(struct tri_document *document)
     }
     g_clear_pointer(&document->job, tri_job_free);
     g_free(document->name);
+    g_free(document->caption);
     g_free(document->path);
     g_free(document->failure);
     g_free(document->problem);

@@ -152,7 +152,8 @@ static void on_changed(TriStage *stage, unsigned changes)
         const char *title = tri_document_title(stage->deck->sides[side]);
         gboolean same = g_str_equal(title, tri_document_title(stage->deck->sides[!side]));
         g_autofree char *text = same ? g_strdup(design) : g_strjoin(" · ", title, design, NULL);
-        gtk_label_set_text(GTK_LABEL(stage->headings[side]), text);
+        gtk_label_set_text(GTK_LABEL(stage->headings[side]),
+                           stage->deck->sides[side]->caption ?: text);
     }
     gtk_widget_queue_allocate(GTK_WIDGET(stage)); /* the arrangement depends on the state */
 }
