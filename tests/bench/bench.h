@@ -32,7 +32,8 @@ struct goal {
 };
 
 /* Runs that are not made once a round, by patterns of "run/contender". Slow peers, and those that
- * only write an input, are made `once`. Quick ones with a narrow goal are made `often`. */
+ * only write an input, are made `once`, and count in every round. Quick ones with a narrow goal are
+ * made `often`. */
 extern const char *const runs_once[], *const runs_often[];
 enum { OFTEN = 3 }; /* times a round */
 
@@ -43,6 +44,7 @@ extern const size_t run_count, goal_count;
 /* A round maps the names of figures to their values. One that was not measured is NAN. */
 GHashTable *round_new(void);
 void round_set(GHashTable *round, const struct run *run, const char *key, double value);
+void round_carry(GHashTable *round, GHashTable *earlier, const struct run *run); /* its figures */
 G_GNUC_PRINTF(2, 3) double figure(GHashTable *round, const char *name_format, ...);
 
 struct places {

@@ -66,10 +66,11 @@ static bool needs_go(const struct run *run)
 /* A twin that did other work proves nothing. Counts of objects differ by the runtimes' own. */
 static bool agrees_with_tricolor(GHashTable *round, const struct run *run)
 {
+    enum { RUNTIME_OBJECTS = 2 }; /* Tricolor's channel and wait group */
     double check = figure(round, "%s/%s/check", run->name, run->contender);
     double objects = figure(round, "%s/%s/objects", run->name, run->contender);
     if (fabs(check - figure(round, "%s/tricolor/check", run->name)) > 0 ||
-        objects < 0.99 * figure(round, "%s/tricolor/objects", run->name)) {
+        objects + RUNTIME_OBJECTS < figure(round, "%s/tricolor/objects", run->name)) {
         g_printerr("bench: %s, %s: it did not do the same work as Tricolor\n", run->name,
                    run->contender);
         return false;
@@ -93,12 +94,15 @@ static bool is_due(const struct run *run, int pass)
     return pass % OFTEN == 0 || (!smoke && is_among(run, runs_often));
 }
 
-static bool run_pass(int pass, GHashTable *round, const struct places *places)
+static bool run_pass(int pass, const GPtrArray *rounds, const struct places *places)
 {
+    GHashTable *round = rounds->pdata[pass];
     bool sound = true;
     for (const struct run *run = runs; run < runs + run_count; run++) {
         if (chosen && !g_strv_contains((const char *const *)chosen, run->group))
             continue;
+        if (pass > 0 && pass % OFTEN == 0 && is_among(run, runs_once))
+            round_carry(round, rounds->pdata[0], run);
         if (!is_due(run, pass) || (!places->go_twins && needs_go(run)))
             continue;
         g_autoptr(GError) error = NULL;
@@ -141,7 +145,7 @@ int main(int argc, char **argv)
         if (pass % OFTEN == 0)
             g_printerr("Round %d of %d\n", pass / OFTEN + 1, round_count);
         g_ptr_array_add(rounds, round_new());
-        sound &= run_pass(pass, rounds->pdata[pass], &places);
+        sound &= run_pass(pass, rounds, &places);
     }
     remove_folder(tmp);
     g_free(places.go_twins);

@@ -96,7 +96,7 @@ const struct run runs[] = {
     SCALED("render", "$build/cli/tricolor render ", " -o $tmp/step.png"),
 };
 
-const char *const runs_once[] = {"*, to */*", "Go trace/go", NULL};
+const char *const runs_once[] = {"*, to */*", "Go trace/go", "mark-graph/boehm", "cache/boehm", "large heap dump/*", NULL};
 const char *const runs_often[] = {"trees/*", "pauses of trees/*", "trees, unrecorded/*", "trees, phases/*", NULL};
 /* clang-format on */
 

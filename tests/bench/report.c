@@ -17,6 +17,16 @@ void round_set(GHashTable *round, const struct run *run, const char *key, double
                         g_memdup2(&value, sizeof value));
 }
 
+void round_carry(GHashTable *round, GHashTable *earlier, const struct run *run)
+{
+    g_autofree char *prefix = g_strjoin("/", run->name, run->contender, "", NULL);
+    GHashTableIter figures;
+    g_hash_table_iter_init(&figures, earlier);
+    for (void *name, *value; g_hash_table_iter_next(&figures, &name, &value);)
+        if (g_str_has_prefix(name, prefix))
+            round_set(round, run, (char *)name + strlen(prefix), *(double *)value);
+}
+
 double figure(GHashTable *round, const char *name_format, ...)
 {
     va_list arguments;

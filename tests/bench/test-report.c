@@ -49,6 +49,17 @@ static void test_units(void)
     g_assert_cmpfloat_with_epsilon(value_of("replay: million steps a second", round), 60, 1e-9);
 }
 
+static void test_carry(void)
+{
+    g_autoptr(GHashTable) first = round_new();
+    g_autoptr(GHashTable) second = round_new();
+    set(first, "cache", "boehm", "wall_ms", 7);
+    set(first, "cache", "go", "wall_ms", 3);
+    round_carry(second, first, &(struct run){.name = "cache", .contender = "boehm"});
+    g_assert_cmpfloat(figure(second, "cache/boehm/wall_ms"), ==, 7);
+    g_assert_true(isnan(figure(second, "cache/go/wall_ms")));
+}
+
 static void test_spread(void)
 {
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
@@ -67,6 +78,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/bench/forced-cycles", test_forced_cycles);
     g_test_add_func("/bench/units", test_units);
+    g_test_add_func("/bench/carry", test_carry);
     g_test_add_func("/bench/spread", test_spread);
     return g_test_run();
 }

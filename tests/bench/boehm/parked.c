@@ -13,6 +13,10 @@ static char *stacks;
 static char **stack_pointers;
 static int64_t parked_count;
 static ucontext_t scheduler;
+
+/* Allocated before a coroutine starts: the allocator wipes memory far below its caller's frame,
+ * which from a coroutine would reach into the next one's stack. */
+static struct list *nodes[FRAMES][2];
 static GC_push_other_roots_proc push_thread_stacks;
 
 __attribute__((noinline)) static void park(void)
@@ -24,7 +28,7 @@ __attribute__((noinline)) static void park(void)
 __attribute__((noinline)) static void descend(int frames)
 {
     /* In the frame and not in registers, which a coroutine that never resumes does not save. */
-    struct list *volatile held[] = {list_new(1), list_new(1)};
+    struct list *volatile held[] = {nodes[frames - 1][0], nodes[frames - 1][1]};
     if (frames > 1)
         descend(frames - 1);
     else
@@ -59,8 +63,13 @@ void *build_parked(int64_t count)
 {
     stacks = need(calloc(count, STACK_BYTES));
     stack_pointers = need(calloc(count, sizeof *stack_pointers));
-    while (parked_count < count)
+    while (parked_count < count) {
+        for (size_t i = 0; i < FRAMES; i++) {
+            nodes[i][0] = list_new(1);
+            nodes[i][1] = list_new(1);
+        }
         start_coroutine();
+    }
     push_thread_stacks = GC_get_push_other_roots();
     GC_set_push_other_roots(push_stacks);
     return NULL;
