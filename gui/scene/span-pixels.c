@@ -209,13 +209,17 @@ static void paint_cells(const struct painter *painter, struct tri_map_pixels *pi
     struct tri_map_window window = tri_map_window(map, camera);
     uint64_t across = (uint64_t)ceil(camera->shown.width / painter->width);
     uint64_t down = (uint64_t)ceil(camera->shown.height / painter->height);
+    size_t row_length = (window.right - window.left) / across + 1;
     if (!pixels->marks)
-        pixels->marks = g_new0(uintptr_t, ((window.right - window.left) / across + 1) *
-                                              ((window.bottom - window.top) / down + 1));
-
-    uintptr_t *last = pixels->marks;
+        pixels->marks = g_new0(uintptr_t, row_length * ((window.bottom - window.top) / down + 1));
+    struct tri_pages changed = {0, UINT64_MAX};
+    if (pixels->state && !map->listed)
+        changed = tri_changed_pages(pixels->state, map->state);
     struct tri_map_cell cell = {0};
-    for (uint64_t row = window.top; row < window.bottom; row += down)
+    for (uint64_t row = window.top; row < window.bottom; row += down) {
+        if ((row + 1) * map->columns < changed.first || row * map->columns > changed.last)
+            continue;
+        uintptr_t *last = pixels->marks + (row - window.top) / down * row_length;
         for (uint64_t column = window.left; column < window.right; column += across, last++) {
             uint64_t index = row * map->columns + column;
             if (index >= map->cells)
@@ -228,6 +232,7 @@ static void paint_cells(const struct painter *painter, struct tri_map_pixels *pi
             struct tri_rect world = {(double)column, (double)row, (double)across, (double)down};
             paint_cell(painter, tri_camera_rect(camera, world), &cell, mark);
         }
+    }
 }
 
 static bool still_fits(const struct tri_map_pixels *pixels, const struct painter *painter)

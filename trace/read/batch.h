@@ -3,10 +3,13 @@
 
 #include "trace/format/event.h"
 
-/* Without a target option, the builtin is a library call on x86-64; and most batches are of one. */
+/* Without a target option, the builtin is a library call on x86-64. This adds up the bits in
+ * pairs, nibbles and bytes. */
 static inline unsigned tri_count_bits(uint64_t bits)
 {
-    return bits & (bits - 1) ? (unsigned)__builtin_popcountll(bits) : bits != 0;
+    bits -= bits >> 1 & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+    return (unsigned)(((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
 }
 
 static inline bool tri_is_batch(const struct tri_event *event)

@@ -179,6 +179,21 @@ bool tri_state_page_released(const struct tri_state *state, uint64_t page)
     return tri_table_bit(state->released, page);
 }
 
+struct tri_pages tri_changed_pages(const struct tri_state *a, const struct tri_state *b)
+{
+    if (a->sweep_round != b->sweep_round || a->released != b->released)
+        return (struct tri_pages){0, UINT64_MAX};
+    uint64_t bounds[] = {UINT64_MAX, 0};
+    tri_table_difference(a->spans, b->spans, bounds);
+    struct tri_pages pages = {bounds[0], bounds[1]};
+    for (int i = 0; i < 2; i++) {
+        const struct tri_span_state *last = tri_state_span_covering(i ? a : b, bounds[1]);
+        if (last)
+            pages.last = MAX(pages.last, last->id + last->pages - 1);
+    }
+    return pages;
+}
+
 uint64_t tri_span_color_bits(const struct tri_span_state *span, unsigned word, enum tri_color color)
 {
     uint64_t slots = tri_span_slot_bits(span, word);

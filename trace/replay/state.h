@@ -359,6 +359,12 @@ uint64_t tri_state_next_object(const struct tri_state *state, uint64_t from); /*
 
 bool tri_state_page_released(const struct tri_state *state, uint64_t page);
 
+/* Outside these pages, both included, two states of one recording show the same heap. */
+struct tri_pages {
+    uint64_t first, last;
+};
+struct tri_pages tri_changed_pages(const struct tri_state *a, const struct tri_state *b);
+
 static inline bool tri_span_unswept(const struct tri_state *state,
                                     const struct tri_span_state *span)
 {

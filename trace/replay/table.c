@@ -134,6 +134,27 @@ union tri_cell tri_table_previous(const struct tri_table *table, uint64_t *key)
     return find(table, key, -1);
 }
 
+/* The nodes hold the keys from `first` to `last`. */
+static void compare(const struct tri_table *a, const struct tri_table *b, uint64_t first,
+                    uint64_t last, uint64_t bounds[2])
+{
+    if (a == b)
+        return;
+    if (!a || !b || shift_of(a) != shift_of(b) || shift_of(a) == 0) {
+        bounds[0] = MIN(bounds[0], first);
+        bounds[1] = MAX(bounds[1], last);
+        return;
+    }
+    uint64_t size = UINT64_C(1) << shift_of(a);
+    for (unsigned i = 0; i < TRI_TABLE_FANOUT; i++, first += size)
+        compare(a->cells[i].block, b->cells[i].block, first, first + size - 1, bounds);
+}
+
+void tri_table_difference(const struct tri_table *a, const struct tri_table *b, uint64_t bounds[2])
+{
+    compare(a, b, 0, UINT64_MAX, bounds);
+}
+
 uint64_t tri_table_fill_bits(struct tri_table **table, uint64_t first, uint64_t count, bool on)
 {
     uint64_t changed = 0;

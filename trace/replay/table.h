@@ -40,13 +40,11 @@ static inline union tri_cell tri_table_get(const struct tri_table *node, uint64_
 union tri_cell *tri_table_make_cell(struct tri_table **table, enum tri_table_kind kind,
                                     uint64_t key);
 
-/* The key's cell, ready for writing. A block in it may still be shared. */
-static inline union tri_cell *tri_table_cell(struct tri_table **table, enum tri_table_kind kind,
-                                             uint64_t key)
+/* The key's cell if the path to it exists and is not shared, or else NULL. */
+static inline union tri_cell *tri_table_own_cell(struct tri_table *node, uint64_t key)
 {
-    struct tri_table *node = *table;
     if (!tri_table_covers(node, key))
-        return tri_table_make_cell(table, kind, key);
+        return NULL;
     for (unsigned shift = tri_block_header(node)->tag; node && !tri_block_is_shared(node);
          shift -= TRI_TABLE_BITS) {
         union tri_cell *cell = &node->cells[(key >> shift) % TRI_TABLE_FANOUT];
@@ -54,16 +52,25 @@ static inline union tri_cell *tri_table_cell(struct tri_table **table, enum tri_
             return cell;
         node = cell->block;
     }
-    return tri_table_make_cell(table, kind, key);
+    return NULL;
+}
+
+/* The key's cell, ready for writing. A block in it may still be shared. */
+static inline union tri_cell *tri_table_cell(struct tri_table **table, enum tri_table_kind kind,
+                                             uint64_t key)
+{
+    return tri_table_own_cell(*table, key) ?: tri_table_make_cell(table, kind, key);
 }
 
 /* The key's block, ready for writing; NULL if it has none. */
 static inline void *tri_table_edit(struct tri_table **table, uint64_t key)
 {
-    if (!tri_table_get(*table, key).block)
-        return NULL;
-    union tri_cell *cell = tri_table_cell(table, TRI_TABLE_OF_BLOCKS, key);
-    return cell->block = tri_block_own(cell->block);
+    union tri_cell *cell = tri_table_own_cell(*table, key);
+    if (!cell && tri_table_get(*table, key).block)
+        cell = tri_table_make_cell(table, TRI_TABLE_OF_BLOCKS, key);
+    if (cell && cell->block && tri_block_is_shared(cell->block))
+        cell->block = tri_block_own(cell->block);
+    return cell ? cell->block : NULL;
 }
 
 void tri_table_put(struct tri_table **table, uint64_t key, void *block); /* takes the reference */
@@ -76,6 +83,10 @@ void tri_table_clear(struct tri_table **table);
 /* The first cell in use at or after *key, or at or before it; *key becomes its key. */
 union tri_cell tri_table_next(const struct tri_table *table, uint64_t *key);
 union tri_cell tri_table_previous(const struct tri_table *table, uint64_t *key);
+
+/* Widens the bounds, both included, to hold at least every key whose cell differs. Quick if the
+ * tables share most nodes. */
+void tri_table_difference(const struct tri_table *a, const struct tri_table *b, uint64_t bounds[2]);
 
 /* A table of numbers as a bitmap. Returns how many bits changed. */
 uint64_t tri_table_fill_bits(struct tri_table **table, uint64_t first, uint64_t count, bool on);
