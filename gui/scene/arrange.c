@@ -35,9 +35,11 @@ double tri_frame_scale(unsigned views, double width, double height)
     int panels = count_panels(views);
     if (panels > 2)
         return MAX(MIN(width / 1400, height / 780), MIN(0.9, MIN(width / 1100, height / 680)));
+    double spared = views & TRI_VIEW_BIT(TRI_VIEW_TIMELINE) ? 0 : 120;
     if (panels == 2 && !is_stacked(views, width, height))
-        return MIN(width / 1000, height / 660);
-    return MIN(width / (width < 1.2 * height ? 680 : 900), height / (panels == 2 ? 680 : 620));
+        return MIN(width / 1000, height / (660 - spared));
+    return MIN(width / (width < 1.2 * height ? 680 : 900),
+               height / ((panels == 2 ? 680 : 620) - spared));
 }
 
 unsigned tri_default_views(const struct tri_state *state, double width, double height)

@@ -53,6 +53,10 @@ struct tri_look {
     bool dashed;
 };
 
+/* Scales all that the view draws from here on, by no more than TRI_MOST_MAGNIFIED. */
+#define TRI_MOST_MAGNIFIED 1.5
+void tri_magnify(struct tri_canvas *canvas, double factor);
+
 void tri_use_color(struct tri_canvas *canvas, tri_rgb color);
 void tri_use_line(struct tri_canvas *canvas, tri_rgb color, double width, bool dashed);
 struct tri_rect tri_snap(const struct tri_canvas *canvas, struct tri_rect rect); /* to pixels */
@@ -139,6 +143,8 @@ void tri_explain(struct tri_canvas *canvas, struct tri_rect rect, const char *te
 /* A remark at the right of the panel's title; later ones go further left, while there is room. */
 void tri_remark(struct tri_canvas *canvas, const char *term, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+
+struct tri_pen tri_remark_pen(const struct tri_canvas *canvas); /* smaller in a magnified view */
 
 /* Fills an empty view with the reason. */
 void tri_notice(struct tri_canvas *canvas, const char *text);

@@ -37,6 +37,12 @@ void tri_explain(struct tri_canvas *canvas, struct tri_rect rect, const char *te
     tri_add_region(canvas, rect, TRI_THING(NONE, 0), term);
 }
 
+struct tri_pen tri_remark_pen(const struct tri_canvas *canvas)
+{
+    return TRI_PEN(CLAMP(canvas->header.height * 0.4, TRI_LEAST_TEXT, 12), canvas->theme->muted,
+                   TRI_RIGHT);
+}
+
 void tri_remark(struct tri_canvas *canvas, const char *term, const char *format, ...)
 {
     va_list arguments;
@@ -44,7 +50,7 @@ void tri_remark(struct tri_canvas *canvas, const char *term, const char *format,
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
-    struct tri_pen pen = {12, canvas->theme->muted, TRI_RIGHT};
+    struct tri_pen pen = tri_remark_pen(canvas);
     double width = tri_text_width(canvas, pen, text);
     if (width > canvas->header.width)
         return;

@@ -20,6 +20,7 @@ scene_dep = declare_dependency(
       'graph-layout.c',
       'graph.c',
       'heap-curve.c',
+      'listing.c',
       'marks.c',
       'narration.c',
       'objects.c',

@@ -192,7 +192,10 @@ static void label_curve(const struct tri_diagram *diagram, struct tri_curve curv
     double width = tri_text_width(diagram->canvas, pen, text), height = pen.size + 1;
     double dx = curve.to.x - curve.from.x, dy = curve.to.y - curve.from.y,
            length = MAX(hypot(dx, dy), 1);
-    double away = ((fabs(dy) * width + fabs(dx) * height) / length / 2 + 3) * (dx < 0 ? -1 : 1);
+    double bend =
+        ((curve.control.x - curve.from.x) * dy - (curve.control.y - curve.from.y) * dx) / length;
+    double side = fabs(bend) > 1 ? bend : dx; /* outside a bend first, or else above */
+    double away = copysign((fabs(dy) * width + fabs(dx) * height) / length / 2 + 3, side);
     pen.style |= TRI_IF_CLEAR | TRI_CENTER;
     for (int try = 0; try < 2 * PLACES; try++, away = -away) {
         struct tri_xy at = tri_curve_at(curve, parts[try % PLACES / 2]);

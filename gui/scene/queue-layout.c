@@ -11,6 +11,7 @@ enum {
     TALLEST_ROW = 40,
     CAPTIONS_HEIGHT = 17,
     GAP = 8,
+    TABLE_WIDTH = 616,
 };
 
 static void choose_tiles(struct tri_queue_layout *layout)
@@ -25,6 +26,17 @@ static void choose_tiles(struct tri_queue_layout *layout)
             layout->rows = rows;
         }
     }
+}
+
+double tri_queue_magnification(struct tri_rect area, int procs)
+{
+    double best = 0;
+    for (int columns = 1; columns <= MIN(procs, 2); columns++) {
+        int rows = (procs + columns - 1) / columns;
+        best = MAX(best, MIN(area.width / (columns * (CARD_WIDTH + 1)),
+                             area.height / (rows * (CARD_HEIGHT + GAP))));
+    }
+    return best >= 1 ? best : MIN(area.width / TABLE_WIDTH, 1);
 }
 
 struct tri_queue_layout tri_lay_out_queues(struct tri_rect area, int procs, int shelves,

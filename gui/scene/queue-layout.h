@@ -25,6 +25,9 @@ struct tri_p_places {
     struct tri_rect shelf[TRI_SHELVES], caption[TRI_SHELVES];
 };
 
+/* How far cards can be enlarged in the area, or how far a table must shrink. */
+double tri_queue_magnification(struct tri_rect area, int procs);
+
 struct tri_queue_layout tri_lay_out_queues(struct tri_rect area, int procs, int shelves,
                                            int watched);
 

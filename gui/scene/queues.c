@@ -178,6 +178,14 @@ static unsigned cells_in(const struct board *board, struct tri_rect rect)
     return (unsigned)CLAMP((rect.width + CELL_GAP) / (board->cell_width + CELL_GAP), 1, 12);
 }
 
+/* Cuts off the cells past a small capacity, so that what is full looks full. */
+static unsigned keep_cells(struct tri_rect *rect, unsigned cells, unsigned capacity)
+{
+    capacity = MIN(capacity, cells);
+    rect->width = (rect->width + CELL_GAP) * capacity / cells - CELL_GAP;
+    return capacity;
+}
+
 /* When the list is too long, one cell counts the entries left out: those used last. */
 static void draw_list(struct board *board, struct tri_rect rect, size_t cells, struct spot spot,
                       enum cargo cargo, const struct tri_list *list)
@@ -205,7 +213,11 @@ static void draw_pair(struct board *board, struct tri_rect shelf, struct spot fi
 {
     struct tri_canvas *canvas = board->canvas;
     bool spans = first.place == RING;
-    unsigned cells = MAX(cells_in(board, shelf), 2), far_cells = MAX(cells / 3, 1);
+    const struct tri_setup *setup = &canvas->state->setup;
+    unsigned capacity = spans ? setup->span_ring_size : setup->workbuf_size;
+    unsigned cells =
+        keep_cells(&shelf, MAX(cells_in(board, shelf), 2), spans ? UINT_MAX : 2 * capacity);
+    unsigned far_cells = capacity < cells ? cells - capacity : MAX(cells / 3, 1);
     struct tri_rect right =
         tri_cut_right(&shelf, (shelf.width + CELL_GAP) * far_cells / cells - CELL_GAP - 2);
     tri_fill(canvas, tri_inset(tri_cut_right(&shelf, CELL_GAP + 4), 3, 0), canvas->theme->muted);
@@ -228,11 +240,10 @@ static void draw_barrier_buffer(struct board *board, struct tri_rect shelf, int 
     struct tri_canvas *canvas = board->canvas;
     const struct tri_list *entries = tri_state_p(canvas->state, p)->barrier;
     const struct tri_list *flushed = tri_state_p(canvas->step->before, p)->barrier;
-    unsigned cells = cells_in(board, shelf);
-    if (!canvas->state->setup.buffered_barrier && cells > 2) { /* it holds one store's pointers */
-        shelf.width = (shelf.width + CELL_GAP) * 2 / cells - CELL_GAP;
-        cells = 2;
-    }
+    const struct tri_setup *setup = &canvas->state->setup;
+    /* Without a buffer, the shelf holds one store's two pointers. */
+    unsigned cells = keep_cells(&shelf, cells_in(board, shelf),
+                                setup->buffered_barrier ? setup->barrier_buffer_size : 2);
     tri_explain(canvas, shelf, "barrier-buffer");
     draw_list(board, shelf, cells, (struct spot){BARRIER, p}, OBJECT, entries);
     if (tri_list_length(entries) || !same_spot(board->journey.from, (struct spot){BARRIER, p}))
@@ -384,7 +395,7 @@ static void draw_globals(struct board *board)
     struct tri_canvas *canvas = board->canvas;
     const struct tri_state *state = canvas->state;
     const char *label = _("global full list");
-    struct tri_pen pen = {12, canvas->theme->muted, 0};
+    struct tri_pen pen = {tri_remark_pen(canvas).size, canvas->theme->muted, 0};
     double cells =
         CLAMP(floor((canvas->header.width - 260) / (board->cell_width + CELL_GAP)), 1, 4);
     struct tri_rect list = tri_cut_right(&canvas->header, cells * (board->cell_width + CELL_GAP));
@@ -392,8 +403,8 @@ static void draw_globals(struct board *board)
         tri_cut_right(&canvas->header, tri_text_width(canvas, pen, label) + 8);
     tri_text(canvas, caption, pen, label);
     tri_explain(canvas, caption, "full-list");
-    draw_list(board, tri_inset(list, 0, 4), (size_t)cells, (struct spot){FULL_LIST, 0}, WORKBUF,
-              state->full);
+    draw_list(board, tri_inset(list, 0, list.height / 8), (size_t)cells,
+              (struct spot){FULL_LIST, 0}, WORKBUF, state->full);
     tri_cut_right(&canvas->header, 18);
     if (state->phase != TRI_PHASE_OFF)
         tri_remark(canvas, "root-job", _("root jobs done: %s of %s"),
@@ -450,6 +461,7 @@ static int watched_p(const struct tri_canvas *canvas)
 static void draw(struct tri_canvas *canvas)
 {
     const struct tri_state *state = canvas->state;
+    tri_magnify(canvas, tri_queue_magnification(canvas->body, MAX(state->procs, 1)));
     struct board board = {
         .canvas = canvas,
         .layout = tri_lay_out_queues(canvas->body, MAX(state->procs, 1),
@@ -479,7 +491,7 @@ const struct tri_view_class tri_queues_view = {
     .name = "queues",
     .title = N_("Gray queues"),
     .term = "gray",
-    .least_width = 640,
+    .least_width = 400,
     .least_height = 165,
     .lack = tri_lacks_objects,
     .draw = draw,

@@ -3,6 +3,22 @@
 
 enum { ARROW_LENGTH = 8 };
 
+static struct tri_rect divide(struct tri_rect rect, double factor)
+{
+    return (struct tri_rect){rect.x / factor, rect.y / factor, rect.width / factor,
+                             rect.height / factor};
+}
+
+void tri_magnify(struct tri_canvas *canvas, double factor)
+{
+    factor = MIN(factor, TRI_MOST_MAGNIFIED);
+    cairo_scale(canvas->cr, factor, factor);
+    canvas->scale *= factor;
+    canvas->pixels *= factor;
+    canvas->body = divide(canvas->body, factor);
+    canvas->header = divide(canvas->header, factor);
+}
+
 static void use_ink(cairo_t *cr, tri_rgb color, double opacity)
 {
     cairo_set_source_rgba(cr, (color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,

@@ -6,6 +6,8 @@ enum {
     CARD_HEIGHT = 50,
     HEADER_HEIGHT = 18,
     LABELS_WIDTH = 40,
+    AMPLE_WIDTH = 330, /* for a listed span */
+    AMPLE_HEIGHT = 140,
     TALLEST_LISTED = 165,
     WIDEST_CELL = 3000, /* at the closest zoom */
     LEAST_TILE = 15,
@@ -44,6 +46,18 @@ static uint64_t columns_for_list(uint64_t cells, struct tri_rect viewport)
         }
     }
     return best;
+}
+
+double tri_map_magnification(const struct tri_canvas *canvas)
+{
+    struct tri_span_map map;
+    if (!list_spans(&map, canvas->step) || !map.cells)
+        return 1;
+    double columns = (double)columns_for_list(map.cells, canvas->body),
+           rows = ceil((double)map.cells / columns);
+    return MAX(
+        MIN(canvas->body.width / columns / AMPLE_WIDTH, canvas->body.height / rows / AMPLE_HEIGHT),
+        1);
 }
 
 /* A power of two, so that a growing heap is seldom laid out anew. */

@@ -35,6 +35,9 @@ struct tri_cell_layout {
     bool tiles;       /* drawn as shapes, and not as pixels */
 };
 
+/* How far a scenario's few spans can be enlarged. */
+double tri_map_magnification(const struct tri_canvas *canvas);
+
 /* Lays the grid out, and aims the canvas's camera at it. */
 void tri_span_map_aim(struct tri_span_map *map, struct tri_canvas *canvas,
                       struct tri_rect viewport);

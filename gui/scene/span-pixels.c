@@ -63,14 +63,22 @@ static struct box visible(const struct painter *painter, struct box box)
                         MIN(box.bottom, painter->height)};
 }
 
+/* Four pixels at a time, which the compiler makes one store. */
+static inline void fill_run(uint32_t *at, int count, tri_rgb color)
+{
+    const uint32_t four[] = {color, color, color, color};
+    for (; count >= 4; count -= 4, at += 4)
+        memcpy(at, four, sizeof four);
+    for (; count > 0; count--)
+        *at++ = color;
+}
+
 static void fill(const struct painter *painter, struct box box, tri_rgb color)
 {
     box = visible(painter, box);
-    for (int y = box.top; y < box.bottom; y++) {
-        uint32_t *row = painter->data + (size_t)y * painter->stride;
-        for (int x = box.left; x < box.right; x++)
-            row[x] = color;
-    }
+    for (int y = box.top; y < box.bottom && box.left < box.right; y++)
+        fill_run(painter->data + (size_t)y * painter->stride + box.left, box.right - box.left,
+                 color);
 }
 
 static void hatch(const struct painter *painter, struct box box)
@@ -121,9 +129,12 @@ static void paint_shares(const struct painter *painter, struct box box,
         sum += count[order[i]];
         int end = (int)(((unsigned)sum * (unsigned)area + cell->count / 2) / cell->count);
         tri_rgb color = shade_of(painter, cell->span, order[i]);
-        for (end = MIN(MAX(end, i < 2 ? done + 1 : 0), area); done < end; done++) {
-            row[x] = color;
-            if (++x == box.right) {
+        for (end = MIN(MAX(end, i < 2 ? done + 1 : 0), area); done < end;) {
+            int run = MIN(end - done, box.right - x);
+            fill_run(row + x, run, color);
+            done += run;
+            x += run;
+            if (x == box.right) {
                 x = box.left;
                 row += painter->stride;
             }
@@ -235,14 +246,18 @@ static void paint_cells(const struct painter *painter, struct tri_map_pixels *pi
     }
 }
 
+static bool has_size(cairo_surface_t *image, const struct painter *painter)
+{
+    return image && cairo_image_surface_get_width(image) == painter->width &&
+           cairo_image_surface_get_height(image) == painter->height;
+}
+
 static bool still_fits(const struct tri_map_pixels *pixels, const struct painter *painter)
 {
     struct tri_rect shown = painter->canvas->camera.shown;
-    return pixels->image && cairo_image_surface_get_width(pixels->image) == painter->width &&
-           cairo_image_surface_get_height(pixels->image) == painter->height &&
-           tri_encloses(pixels->shown, shown) && tri_encloses(shown, pixels->shown) &&
-           pixels->columns == painter->map->columns && pixels->cells == painter->map->cells &&
-           pixels->theme == painter->canvas->theme;
+    return has_size(pixels->image, painter) && tri_encloses(pixels->shown, shown) &&
+           tri_encloses(shown, pixels->shown) && pixels->columns == painter->map->columns &&
+           pixels->cells == painter->map->cells && pixels->theme == painter->canvas->theme;
 }
 
 void tri_map_pixels_draw(struct tri_map_pixels *pixels, const struct tri_span_map *map,
@@ -257,9 +272,13 @@ void tri_map_pixels_draw(struct tri_map_pixels *pixels, const struct tri_span_ma
 
     bool fresh = !still_fits(pixels, &painter);
     if (fresh) {
+        cairo_surface_t *image =
+            has_size(pixels->image, &painter)
+                ? g_steal_pointer(&pixels->image)
+                : cairo_image_surface_create(CAIRO_FORMAT_RGB24, painter.width, painter.height);
         tri_map_pixels_forget(pixels);
         *pixels = (struct tri_map_pixels){
-            .image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, painter.width, painter.height),
+            .image = image,
             .shown = canvas->camera.shown,
             .columns = map->columns,
             .cells = map->cells,

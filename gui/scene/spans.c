@@ -262,6 +262,8 @@ static void draw(struct tri_canvas *canvas)
 {
     struct memory *memory = canvas->memory;
     struct tri_span_map *map = &memory->map;
+    draw_remarks(canvas);
+    tri_magnify(canvas, tri_map_magnification(canvas));
     struct tri_rect viewport = tri_inset(canvas->body, -2, 0);
     if (!canvas->state->source_lines) {
         tri_cut_bottom(&viewport, 15);
@@ -271,7 +273,6 @@ static void draw(struct tri_canvas *canvas)
     g_clear_pointer(&map->state, tri_state_unref);
     tri_span_map_aim(map, canvas, viewport);
     tri_state_ref(map->state);
-    draw_remarks(canvas);
     if (!map->cells) {
         tri_notice(canvas, _("The heap has no spans."));
         return;

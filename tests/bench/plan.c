@@ -69,6 +69,9 @@ const struct run runs[] = {
 
     {"replay", "trees, to replay", "tricolor", RECORD("objects", "trees"), "18", "13", ""},
     {"replay", "replay of trees", "tricolor", "$build/tests/bench/replay $tmp/trees.tri", "", "", "steps index_ms replay_ms peak_mb"},
+    {"window", "cache, to view", "tricolor", RECORD("objects", "cache"), "300000 560000", "2000 1000", ""},
+    {"window", "replay of cache", "tricolor", "$build/tests/bench/replay $tmp/cache.tri", "", "", "steps index_ms replay_ms"},
+    {"window", "window on cache", "tricolor", "$build/tests/bench/scenes $tmp/cache.tri", "", "", "steps heap_mib first_picture_ms seek_max_ms draw_p95_ms zoom_p95_ms peak_mb"},
 
     {"heap-dump", "table, to dump", "go", "$go dump $size $tmp/table.dump", "700000", "2000", ""},
     {"heap-dump", "heap dump", "tricolor", "$build/cli/tricolor run $tmp/table.dump", "", "", "total_ms file_bytes peak_mb"},
@@ -195,6 +198,15 @@ const struct goal goals[] = {
 
     {"replay: million steps a second", AT_LEAST, 50,
      RATIO("replay of trees/tricolor/steps", "replay of trees/tricolor/replay_ms", 1e-3)},
+    /* Its objects are marked one by one, where those of trees come in batches. */
+    {"replay of cache: million steps a second", AT_LEAST, 50,
+     RATIO("replay of cache/tricolor/steps", "replay of cache/tricolor/replay_ms", 1e-3)},
+    {"window: million steps in its recording", AT_LEAST, 100, RATIO("window on cache/tricolor/steps", NULL, 1e-6)},
+    {"window: MiB of heap in its recording", AT_LEAST, 256, RATIO("window on cache/tricolor/heap_mib", NULL, 1)},
+    {"window: ms to the first picture", AT_MOST, 1000, RATIO("window on cache/tricolor/first_picture_ms", NULL, 1)},
+    {"window: ms for the slowest seek", AT_MOST, 100, RATIO("window on cache/tricolor/seek_max_ms", NULL, 1)},
+    {"window: MB of memory, without GTK's", AT_MOST, 512, RATIO("window on cache/tricolor/peak_mb", NULL, 1)},
+    {"window: ms a frame, 95th percentile", AT_MOST, 8, RATIO("window on cache/tricolor/draw_p95_ms", NULL, 1)},
     {"heap dump: seconds for 100 MB, loading included", AT_MOST, 2,
      RATIO("heap dump/tricolor/total_ms", "heap dump/tricolor/file_bytes", 1e5)},
     {"heap dump of 500 MB: seconds for 100 MB", AT_MOST, 2,

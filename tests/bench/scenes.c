@@ -5,7 +5,7 @@
 #include "gui/scene/scene.h"
 #include "trace/replay/cursor.h"
 
-enum { WIDTH = 1920, HEIGHT = 1080, SEEKS = 60, FRAMES_A_SEEK = 30, ZOOM_FRAMES = 60 };
+enum { WIDTH = 1920, HEIGHT = 1080, SEEKS = 40, FRAMES_A_SEEK = 30, ZOOM_FRAMES = 60 };
 
 struct screen {
     struct tri_scene *scene;
@@ -116,6 +116,9 @@ int main(int argc, char **argv)
            now_ms() - began);
     seek_and_play(&screen, steps);
     zoom_in(&screen);
+    tri_cursor_seek(cursor, steps);
+    printf(" heap_mib=%.1f",
+           (double)tri_cursor_step(cursor)->after->page_limit * TRI_PAGE_BYTES / (1 << 20));
     printf("\n");
     cairo_destroy(screen.cr);
     cairo_surface_destroy(image);
