@@ -164,6 +164,9 @@ void tri_object_tile(struct tri_canvas *canvas, struct tri_rect rect, uint64_t o
 const char *tri_color_term(enum tri_color color);
 tri_rgb tri_activity_color(const struct tri_theme *theme, enum tri_activity activity);
 
+/* A G may end within the step of its last use. This has the view show it still there. */
+void tri_show_use_before_exit(struct tri_canvas *canvas);
+
 /* What a step is about; 0 or TRI_NO_P if nothing of that kind. */
 uint64_t tri_step_object(const struct tri_step *step);
 uint64_t tri_step_span(const struct tri_step *step);

@@ -200,6 +200,13 @@ tri_rgb tri_activity_color(const struct tri_theme *theme, enum tri_activity acti
     }
 }
 
+void tri_show_use_before_exit(struct tri_canvas *canvas)
+{
+    const struct tri_step *step = canvas->step;
+    if (step->event.code == TRI_EV_USE && !tri_state_g(step->after, step->event.field[0]))
+        canvas->state = step->before;
+}
+
 /* The index of the first field of that kind that names something, or -1. */
 static int field_of_kind(const struct tri_event *event, enum tri_field_kind kind)
 {

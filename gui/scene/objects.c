@@ -150,8 +150,8 @@ static void draw_fate(const struct tri_diagram *diagram, int index, const struct
     enum tri_color color = tri_state_color(state, node->object);
     bool reachable = tri_reach_has(reach, node->object);
     struct tri_pen pen = {round(10.5 * diagram->zoom), theme->muted, 0};
-    if (reachable &&
-        (color == TRI_COLOR_FREE || (state->faults && state->fault_object == node->object))) {
+    bool at_fault = state->faults && state->fault_object == node->object;
+    if (color == TRI_COLOR_FREE ? reachable || at_fault : reachable && at_fault) {
         tri_ring(diagram->canvas, tri_node_rect(diagram, index), theme->pause);
         draw_caption(diagram, index, TRI_PEN(pen.size + 1, theme->pause, TRI_BOLD), _("LOST"),
                      "lost-object");
@@ -307,6 +307,7 @@ static void survey_and_place(struct memory *memory, const struct tri_canvas *can
 static void draw(struct tri_canvas *canvas)
 {
     struct memory *memory = canvas->memory;
+    tri_show_use_before_exit(canvas);
     survey_and_place(memory, canvas);
     if (!memory->whole)
         build_neighbourhood(memory, canvas);

@@ -151,6 +151,7 @@ static double gutter_for(struct tri_canvas *canvas, const struct marker *markers
 static void draw(struct tri_canvas *canvas)
 {
     tri_remark(canvas, NULL, "%s", _("each G's next line"));
+    tri_show_use_before_exit(canvas);
     const GArray *lines = lines_of(canvas);
     fill_room(canvas, lines);
     struct marker markers[MOST_GS];

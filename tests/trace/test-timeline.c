@@ -160,11 +160,36 @@ static void test_any_range_of_nonsense(void)
     }
 }
 
+/* Marking takes a fifth of the time, so it is in the majority in no coarsened stretch. */
+static void test_keeps_shares_of_a_long_log(void)
+{
+    enum { CYCLES = 540000, PERIOD = 1000 };
+    struct tape tape = tape_new();
+    tape_setting(&tape, "source=gctrace");
+    for (uint64_t cycle = 0; cycle < CYCLES; cycle++) {
+        tape.time = cycle * PERIOD;
+        PUT(&tape, TRI_NO_P, PHASE, TRI_PHASE_MARK);
+        tape.time = cycle * PERIOD + PERIOD / 5;
+        PUT(&tape, TRI_NO_P, PHASE, TRI_PHASE_OFF);
+    }
+    g_autoptr(TriRecording) recording = tape_recording(&tape);
+    struct tri_range range = {TRI_AXIS_TIME, 0, (uint64_t)CYCLES * PERIOD, 499};
+    g_autoptr(GArray) bars = tri_timeline_lane(recording, 0, range);
+    double marking = 0;
+    for (guint i = 0; i < bars->len; i++) {
+        const struct tri_bar *bar = &g_array_index(bars, struct tri_bar, i);
+        marking += (double)(bar->end.time - bar->begin.time) * bar->parts[TRI_DOING_DEDICATED] /
+                   TRI_BAR_PARTS;
+    }
+    g_assert_cmpfloat_with_epsilon(marking / (double)range.to, 0.2, 0.04);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/timeline/close-up", test_close_up);
     g_test_add_func("/timeline/from-far-away", test_from_far_away);
     g_test_add_func("/timeline/any-range-of-nonsense", test_any_range_of_nonsense);
+    g_test_add_func("/timeline/keeps-shares-of-a-long-log", test_keeps_shares_of_a_long_log);
     return g_test_run();
 }

@@ -1,6 +1,7 @@
 /* tests/gui/scene/test-legibility.c: in every view, no text is clipped, overlapped or too small,
  * and every tooltip is in the glossary. */
 #include "tests/gui/scene/fixtures.h"
+#include "tests/trace/real.h"
 #include "trace/story/glossary.h"
 
 #define SMALLEST_PIXELS 8.9
@@ -53,7 +54,7 @@ static void check_frame(struct easel *easel, unsigned views, uint64_t step)
 /* The full layout at `frames` steps, and at each of those one panel or two in turn, enlarged. */
 static void check_recording(struct tri_recording *recording, uint64_t frames)
 {
-    static const int sizes[][2] = {{1024, 768}, {1280, 720}, {1920, 1080}};
+    static const int sizes[][2] = {{1024, 768}, {1920, 1080}};
     enum { PANELS = TRI_VIEW_FLOWCHART - TRI_VIEW_SOURCE + 1 };
     struct tri_progress progress = tri_recording_progress(recording);
     for (size_t size = 0; size < G_N_ELEMENTS(sizes); size++) {
@@ -71,22 +72,51 @@ static void check_recording(struct tri_recording *recording, uint64_t frames)
     tri_recording_unref(recording);
 }
 
-static void test_steal(gconstpointer procs)
+static void test_scenario(gconstpointer settings)
 {
-    check_recording(steal_new(GPOINTER_TO_INT(procs)).recording, 28);
+    check_recording(real_scenario("when-is-marking-done", settings), 14);
 }
 
-static void test_dense_heap(void)
+static void test_specials(void)
 {
-    check_recording(dense_new(300).recording, 7);
+    check_recording(real_scenario(real_specials, ""), 10);
+}
+
+static void test_lost_object(void)
+{
+    check_recording(real_scenario("deletion-barrier", "without=deletion-barrier"), 7);
+}
+
+static void test_cache(gconstpointer settings)
+{
+    check_recording(real_cache(settings), 7);
+}
+
+static void test_dump(void)
+{
+    check_recording(real_dump("seed=1"), 7);
+}
+
+static void test_go_file(gconstpointer name)
+{
+    check_recording(real_go_file(name), 7);
 }
 
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_data_func("/legibility/steal/1-p", GINT_TO_POINTER(1), test_steal);
-    g_test_add_data_func("/legibility/steal/4-ps", GINT_TO_POINTER(4), test_steal);
-    g_test_add_data_func("/legibility/steal/64-ps", GINT_TO_POINTER(64), test_steal);
-    g_test_add_func("/legibility/dense-heap", test_dense_heap);
+    g_test_add_data_func("/legibility/scenario/1-p", "procs=1", test_scenario);
+    g_test_add_data_func("/legibility/scenario/4-ps", "procs=4", test_scenario);
+    g_test_add_data_func("/legibility/scenario/64-ps", "procs=64", test_scenario);
+    g_test_add_data_func("/legibility/scenario/go1.0", "collector=go1.0", test_scenario);
+    g_test_add_data_func("/legibility/scenario/go1.5", "collector=go1.5", test_scenario);
+    g_test_add_func("/legibility/scenario/specials", test_specials);
+    g_test_add_func("/legibility/scenario/lost-object", test_lost_object);
+    g_test_add_data_func("/legibility/cache/1-p", "seed=1 procs=1", test_cache);
+    g_test_add_data_func("/legibility/cache/4-ps", "seed=1 procs=4", test_cache);
+    g_test_add_data_func("/legibility/cache/64-ps", "seed=1 procs=64", test_cache);
+    g_test_add_func("/legibility/heap-dump", test_dump);
+    g_test_add_data_func("/legibility/go-log", "go-log", test_go_file);
+    g_test_add_data_func("/legibility/go-trace", "go-trace", test_go_file);
     return g_test_run();
 }

@@ -1,6 +1,7 @@
 /* tests/gui/scene/test-views.c: each view shows what the recording says, and answers the pointer.
  */
 #include "tests/gui/scene/fixtures.h"
+#include "tests/trace/real.h"
 
 #define ONLY(view) TRI_VIEW_BIT(TRI_VIEW_##view)
 
@@ -61,6 +62,17 @@ static void test_graph_tells_fates(void)
     g_assert_false(easel_says(easel, TRI_VIEW_OBJECTS, "deleted"));
     g_assert_true(easel_says(easel, TRI_VIEW_OBJECTS, "freed"));
     g_assert_false(easel_says(easel, TRI_VIEW_OBJECTS, "LOST"));
+}
+
+static void test_use_after_free_shows_its_pointer(void)
+{
+    g_autoptr(Easel) easel =
+        easel_new(real_scenario("deletion-barrier", "without=deletion-barrier"), 1280, 720);
+    while (tri_cursor_step(easel->cursor)->event.code != TRI_EV_USE)
+        g_assert_true(tri_cursor_forward(easel->cursor));
+    easel_draw(easel, 0, tri_cursor_step(easel->cursor)->number);
+    g_assert_true(easel_says(easel, TRI_VIEW_OBJECTS, "LOST"));
+    g_assert_false(easel_says(easel, TRI_VIEW_OBJECTS, "not alive"));
 }
 
 static void test_pointer_travels_to_queue(void)
@@ -254,6 +266,35 @@ static void test_says_what_to_record(void)
     g_assert_cmphex(views, ==, TRI_STRIPS | ONLY(PACER) | ONLY(FLOWCHART));
 }
 
+static void test_shows_go_log_for_what_it_holds(void)
+{
+    g_autoptr(Easel) easel = easel_new(real_go_file("go-log"), 1280, 720);
+    easel_draw(easel, 0, 60);
+    g_assert_true(easel_says(easel, TRI_VIEW_PACER, "room to grow"));
+    g_assert_false(easel_says(easel, TRI_VIEW_PACER, "runway"));
+    g_assert_true(easel_says(easel, TRI_VIEW_TIMELINE, "GC"));
+    g_assert_false(easel_says(easel, TRI_VIEW_TIMELINE, "P0"));
+    easel_draw(easel, ONLY(OBJECTS) | ONLY(FLOWCHART), 60);
+    g_assert_true(easel_says(easel, TRI_VIEW_OBJECTS, "logs hold no objects"));
+    g_assert_true(easel_says(easel, TRI_VIEW_FLOWCHART, "logs do not tell"));
+}
+
+static void test_source_gives_nothing_away(void)
+{
+    g_autoptr(Easel) easel = easel_new(real_scenario("title \"Title {\"\n"
+                                                     "schedule {\n say \"Spoiler }\"\n gc\n}\n"
+                                                     "go G1 { a = new A } // <b>bold</b>\n"
+                                                     "Expect A is live\n",
+                                                     ""),
+                                       1280, 720);
+    easel_draw(easel, ONLY(SOURCE), tri_recording_progress(easel->shot.recording).ready_step);
+    g_assert_true(easel_says(easel, TRI_VIEW_SOURCE, "go G1 { a = new A }"));
+    g_assert_true(easel_says(easel, TRI_VIEW_SOURCE, "// <b>bold</b>"));
+    static const char *const hidden[] = {"Title", "Spoiler", "gc", "Expect"};
+    for (size_t i = 0; i < G_N_ELEMENTS(hidden); i++)
+        g_assert_false(easel_says(easel, TRI_VIEW_SOURCE, hidden[i]));
+}
+
 static void test_any_views_share_a_frame(void)
 {
     struct tri_state *state = tri_state_new();
@@ -298,6 +339,8 @@ int main(int argc, char **argv)
     g_test_add_func("/views/colors-keep-their-meaning", test_colors_keep_their_meaning);
     g_test_add_func("/views/nodes-stay-still", test_nodes_stay_still);
     g_test_add_func("/views/graph-tells-fates", test_graph_tells_fates);
+    g_test_add_func("/views/use-after-free-shows-its-pointer",
+                    test_use_after_free_shows_its_pointer);
     g_test_add_func("/views/pointer-travels-to-queue", test_pointer_travels_to_queue);
     g_test_add_func("/views/retry-names-its-cause", test_retry_names_its_cause);
     g_test_add_func("/views/formulas-hold-the-numbers", test_formulas_hold_the_numbers);
@@ -309,6 +352,8 @@ int main(int argc, char **argv)
     g_test_add_func("/views/picture-ignores-history", test_picture_ignores_history);
     g_test_add_func("/views/scavenged-pages-differ", test_scavenged_pages_differ);
     g_test_add_func("/views/says-what-to-record", test_says_what_to_record);
+    g_test_add_func("/views/shows-go-log-for-what-it-holds", test_shows_go_log_for_what_it_holds);
+    g_test_add_func("/views/source-gives-nothing-away", test_source_gives_nothing_away);
     g_test_add_func("/views/any-views-share-a-frame", test_any_views_share_a_frame);
     g_test_add_func("/views/survives-nonsense", test_survives_nonsense);
     return g_test_run();
