@@ -69,7 +69,9 @@ void tri_card_add_markup(TriCard *card, const char *markup, const char *css_clas
 
 void tri_card_add_reminder(TriCard *card, const char *markup)
 {
-    gtk_box_append(card->choices, markup_new(markup, "aside"));
+    g_autoptr(GString) compact = g_string_new(markup);
+    g_string_replace(compact, "\n\n", "\n", 0);
+    gtk_box_append(card->choices, markup_new(compact->str, "aside"));
 }
 
 static void on_choice_clicked(GtkButton *button, TriCard *card)

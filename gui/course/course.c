@@ -40,11 +40,11 @@ void tri_course_set_guide(struct tri_course *course, struct tri_guide *guide)
         tri_window_guide_views(course->window, 0);
 }
 
-void tri_course_complain(struct tri_course *course, const char *heading, const GError *error)
+void tri_course_complain(struct tri_course *course, const char *heading, const char *text)
 {
     if (!course->window->deck->sides[0] && !is_screen(course->window, "start"))
         gtk_widget_activate_action(GTK_WIDGET(course->window), "win.start-page", NULL);
-    tri_window_complain(course->window, heading, error->message);
+    tri_window_complain(course->window, heading, text);
 }
 
 void tri_course_show(struct tri_course *course, struct tri_document *first,
@@ -124,26 +124,31 @@ static gboolean on_key(TriWindow *window, guint key, G_GNUC_UNUSED guint code,
 {
     struct tri_guide *guide = course_of(window)->guide;
     modifiers &= gtk_accelerator_get_default_mod_mask();
-    return guide && gtk_widget_get_visible(guide->widget) &&
-           (modifiers & GDK_CONTROL_MASK || !focus_wants(window, key)) &&
+    if (!guide || !gtk_widget_get_visible(guide->widget))
+        return FALSE;
+    if (guide->name && modifiers == GDK_CONTROL_MASK && key == GDK_KEY_r) {
+        tri_course_open(window, guide->name); /* its author has edited it */
+        return TRUE;
+    }
+    return (modifiers & GDK_CONTROL_MASK || !focus_wants(window, key)) &&
            guide->class->key(guide, key, modifiers);
 }
 
 /* ---- Opening ---- */
 
 /* A lesson whose file has gone is no reason to open nothing. */
-static struct tri_lesson *lesson_to_resume(GError **error)
+static char *lesson_to_resume(void)
 {
     g_autofree char *latest = tri_standing_latest();
     g_autoptr(TriLesson) lesson = latest ? tri_lesson_load(latest, NULL) : NULL;
     if (!lesson)
-        return tri_lesson_load(TRI_FIRST_LESSON, error);
+        return g_strdup(TRI_FIRST_LESSON);
     struct tri_standing standing = tri_standing_of(latest);
     if (!standing.finished || standing.page + 1 < tri_lesson_page_count(lesson))
-        return g_steal_pointer(&lesson);
+        return g_steal_pointer(&latest);
     g_autoptr(TriCatalog) catalog = tri_catalog_load();
     struct tri_lesson *next = tri_catalog_next(catalog, latest);
-    return tri_lesson_ref(next ? next : lesson);
+    return g_strdup(tri_lesson_name(next ? next : lesson));
 }
 
 static gboolean names_puzzle(const char *name)
@@ -161,11 +166,12 @@ void tri_course_open(TriWindow *window, const char *name)
         return;
     }
     g_autoptr(GError) error = NULL;
-    g_autoptr(TriLesson) lesson = name ? tri_lesson_load(name, &error) : lesson_to_resume(&error);
+    g_autofree char *chosen = name ? g_strdup(name) : lesson_to_resume();
+    g_autoptr(TriLesson) lesson = tri_lesson_load(chosen, &error);
     if (lesson)
         tri_open_lesson(course_of(window), lesson);
     else
-        tri_course_complain(course_of(window), _("Could Not Open the Lesson"), error);
+        tri_course_complain(course_of(window), _("Could Not Open the Lesson"), error->message);
 }
 
 static void open_named(TriWindow *window, GVariant *name)

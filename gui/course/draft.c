@@ -4,9 +4,16 @@
 
 #include "lessons/scenario.h"
 
-static void remember(struct tri_text_file *file, const char *path, const char *text)
+static char *bytes_of(const char *path)
 {
-    struct tri_text_file now = {g_strdup(path), g_strdup(text)};
+    char *bytes;
+    return path && g_file_get_contents(path, &bytes, NULL, NULL) ? bytes : NULL;
+}
+
+static void remember(struct tri_text_file *file, const char *path, const char *text,
+                     const char *bytes)
+{
+    struct tri_text_file now = {g_strdup(path), g_strdup(text), g_strdup(bytes)};
     tri_text_file_forget(file);
     *file = now;
 }
@@ -14,9 +21,11 @@ static void remember(struct tri_text_file *file, const char *path, const char *t
 gboolean tri_text_file_read(struct tri_text_file *file, const char *path, GError **error)
 {
     g_autofree char *text = tri_scenario_read(path, error);
-    if (text)
-        remember(file, path, text);
-    return text != NULL;
+    if (!text)
+        return FALSE;
+    g_autofree char *bytes = bytes_of(path);
+    remember(file, path, text, bytes);
+    return TRUE;
 }
 
 /* Unlike a plain rename, this keeps the file's permissions and follows a link. */
@@ -27,20 +36,21 @@ gboolean tri_text_file_write(struct tri_text_file *file, const char *path, const
     if (!g_file_replace_contents(place, text, strlen(text), NULL, FALSE, G_FILE_CREATE_NONE, NULL,
                                  NULL, error))
         return FALSE;
-    remember(file, path, text);
+    remember(file, path, text, text);
     return TRUE;
 }
 
 gboolean tri_text_file_is_ours(const struct tri_text_file *file)
 {
-    g_autofree char *text = file->path ? tri_scenario_read(file->path, NULL) : NULL;
-    return text && g_str_equal(text, file->text);
+    g_autofree char *bytes = bytes_of(file->path);
+    return bytes && g_strcmp0(bytes, file->bytes) == 0;
 }
 
 void tri_text_file_forget(struct tri_text_file *file)
 {
     g_clear_pointer(&file->path, g_free);
     g_clear_pointer(&file->text, g_free);
+    g_clear_pointer(&file->bytes, g_free);
 }
 
 /* ---- Drafts ---- */

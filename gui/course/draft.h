@@ -9,7 +9,9 @@
 
 /* A file, and what this window last saw in it. All NULL if there is none. */
 struct tri_text_file {
-    char *path, *text;
+    char *path;
+    char *text;  /* as the editor has it */
+    char *bytes; /* as the file has it */
 };
 
 /* Both leave `file` as it was if they fail. Writing replaces the file atomically. */

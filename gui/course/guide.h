@@ -41,7 +41,7 @@ struct tri_guide {
 void tri_course_set_guide(struct tri_course *course, struct tri_guide *guide);
 
 /* Something did not open. If nothing else is open, the start page takes its place. */
-void tri_course_complain(struct tri_course *course, const char *heading, const GError *error);
+void tri_course_complain(struct tri_course *course, const char *heading, const char *text);
 
 /* Takes the documents; `second` may be NULL. */
 void tri_course_show(struct tri_course *course, struct tri_document *first,

@@ -116,13 +116,6 @@ static void write_goal(const struct reader *reader)
     tri_card_add_markup(reader->card, goal, "note");
 }
 
-/* A blank line inside a block of code ends no paragraph. */
-static const char *last_paragraph(const char *markup)
-{
-    const char *gap = g_strrstr(markup, "\n\n");
-    return gap && pango_parse_markup(gap, -1, 0, NULL, NULL, NULL, NULL) ? gap + 2 : markup;
-}
-
 static void write_answer(const struct reader *reader)
 {
     const struct tri_lesson_page *page = page_of(reader);
@@ -132,7 +125,7 @@ static void write_answer(const struct reader *reader)
         tri_card_add_text(reader->card, wrong ? _("Not quite.") : _("Right."),
                           wrong ? "bad" : "good");
     tri_card_add_markup(reader->card, page->explanation, NULL);
-    tri_card_add_reminder(reader->card, last_paragraph(page->text));
+    tri_card_add_reminder(reader->card, page->text);
     if (wrong)
         tri_card_add_choice(reader->card, chosen, page->choices[chosen], TRI_CHOICE_WRONG);
     tri_card_add_choice(reader->card, page->answer, page->choices[page->answer], TRI_CHOICE_RIGHT);
@@ -181,9 +174,12 @@ static void write_card(const struct reader *reader)
     for (size_t i = 0; is_asking(reader) && i < page->choice_count; i++)
         tri_card_add_choice(reader->card, i, page->choices[i], TRI_CHOICE_OPEN);
     if (reader->page == 0)
-        tri_card_add_text(reader->card,
-                          _("Enter or Page Down goes on. The arrow keys step through the run."),
-                          "aside");
+        tri_card_add_text(
+            reader->card,
+            is_asking(reader)
+                ? _("Click an answer, or press its number.")
+                : _("Enter or Page Down goes on. The arrow keys step through the run."),
+            "aside");
     if (is_at_end(reader))
         write_score(reader);
     write_footer(reader);
@@ -331,12 +327,12 @@ static void finish_preparing(void *data, void *owner)
     if (!preparation->tour) {
         struct tri_course *course = reader->guide.course;
         tri_course_set_guide(course, NULL);
-        tri_course_complain(course, _("Could Not Open the Lesson"), preparation->error);
+        tri_course_complain(course, _("Could Not Open the Lesson"), preparation->error->message);
         return;
     }
     reader->tour = g_steal_pointer(&preparation->tour);
     tri_desk_set_waiting(reader->guide.course->desk, FALSE);
-    reader->answers = g_new(int, reader->tour->page_count);
+    reader->answers = g_new0(int, reader->tour->page_count);
     forget_answers(reader);
     unsigned page = tri_standing_of(tri_lesson_name(reader->lesson)).page;
     turn_to(reader, page + 1 < reader->tour->page_count ? page : 0);

@@ -98,7 +98,7 @@ static struct tri_play *check(struct tri_playground *playground)
     g_autoptr(GError) error = NULL;
     struct tri_scenario *scenario = tri_scenario_parse(TEXT_NAME, text, strlen(text), &error);
     unsigned line = 0, column = 0;
-    gboolean placed = error && tri_scenario_error_place(error, TEXT_NAME, &line, &column);
+    gboolean placed = !scenario && tri_scenario_error_place(error, TEXT_NAME, &line, &column);
     tri_editor_mark_error(playground->editor, placed ? line : 0, column);
     if (!scenario) {
         say_fault(playground, error->message, "bad");
@@ -358,8 +358,13 @@ static struct tri_playground *playground_of(struct tri_course *course)
     *playground = (struct tri_playground){
         .guide = {&class, course, g_object_ref(tri_part(builder, "root")), NULL},
         .editor = editor,
-        .sheet = {course->window, editor, tri_part(builder, "name"), tri_part(builder, "examples"),
-                  tri_part(builder, "drafts"), preview, playground},
+        .sheet = {.window = course->window,
+                  .editor = editor,
+                  .name = tri_part(builder, "name"),
+                  .examples = tri_part(builder, "examples"),
+                  .drafts = tri_part(builder, "drafts"),
+                  .replaced = preview,
+                  .owner = playground},
         .verdict = tri_part(builder, "verdict"),
         .details = tri_part(builder, "details"),
         .cancel = tri_part(builder, "cancel"),

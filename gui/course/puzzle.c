@@ -479,5 +479,5 @@ void tri_open_puzzle(struct tri_course *course, const char *name)
     struct tri_scenario *puzzle = tri_puzzle_load(name, &error);
     g_autoptr(TriPlay) play = puzzle ? tri_play_new(puzzle, NULL) : NULL;
     if (!play || !open_board(course, play, name, &error))
-        tri_course_complain(course, _("Could Not Open the Puzzle"), error);
+        tri_course_complain(course, _("Could Not Open the Puzzle"), error->message);
 }

@@ -68,6 +68,18 @@ static void test_stepping_turns_the_page(void)
     g_assert_true(says("Page 2 of 3"));
 }
 
+static void test_reloads_an_edited_lesson(void)
+{
+    g_autofree char *path = write_lesson();
+    open_course(path);
+    press("Return");
+    g_autoptr(GString) edited = g_string_new(lesson);
+    g_string_replace(edited, "Who goes?", "Which is freed?", 0);
+    g_free(write_file("mine.md", edited->str, -1));
+    press("ctrl+r");
+    AWAIT(says("Which is freed?"));
+}
+
 static void test_goes_on_where_it_was_left(void)
 {
     open_course(NULL);
@@ -176,6 +188,7 @@ void add_lesson_tests(void)
 {
     add_test("/course/lesson/reads-a-teachers-lesson", test_reads_a_teachers_lesson);
     add_test("/course/lesson/stepping-turns-the-page", test_stepping_turns_the_page);
+    add_test("/course/lesson/reloads-an-edited-lesson", test_reloads_an_edited_lesson);
     add_test("/course/lesson/goes-on-where-it-was-left", test_goes_on_where_it_was_left);
     add_test("/course/lesson/gives-the-window-back", test_gives_the_window_back);
     add_test("/course/lesson/browses-by-keyboard", test_browses_by_keyboard);

@@ -142,6 +142,7 @@ static void test_keeps_unsaved_text(void)
 static void test_keeps_the_text_of_two_windows(void)
 {
     struct tri_text_file one = {0}, other = {0};
+    g_assert_true(tri_draft_keep(&one, "# pasted\r\n", NULL));
     g_assert_true(tri_draft_keep(&one, "# shared\n", NULL));
     g_assert_true(tri_text_file_read(&other, one.path, NULL));
     g_assert_true(tri_draft_keep(&other, "# theirs\n", NULL));
