@@ -26,8 +26,8 @@ tri_rgb tri_map_shade(const struct tri_theme *theme, int shade)
     switch (shade) {
     case TRI_COLOR_FREE:
         return tri_blend(theme->panel, theme->program, theme->dark ? 0.22 : 0.16);
-    case TRI_COLOR_WHITE:
-        return theme->white;
+    case TRI_COLOR_WHITE: /* ivory, where pure white would pass for an empty panel */
+        return tri_blend(theme->white, theme->barrier, theme->dark ? 0 : 0.08);
     case TRI_COLOR_PENDING:
         return theme->barrier;
     case TRI_COLOR_GRAY:

@@ -235,6 +235,7 @@ static bool needs_no_pixels(G_GNUC_UNUSED struct tri_canvas *canvas, struct tri_
 static void draw_legend(struct tri_canvas *canvas, struct tri_rect row)
 {
     const struct tri_theme *theme = canvas->theme;
+    tri_legend_entry(canvas, &row, tri_map_shade(theme, TRI_COLOR_WHITE), _("white"), "white");
     tri_legend_entry(canvas, &row, tri_map_shade(theme, TRI_COLOR_FREE), _("free slot"), "free");
     tri_legend_entry(canvas, &row, tri_map_shade(theme, TRI_SHADE_DEAD), _("dead, unswept"),
                      "sweep");
@@ -280,7 +281,7 @@ static void draw(struct tri_canvas *canvas)
     tri_viewport_begin(canvas, viewport);
     if (!visit_cells(canvas, map, needs_no_pixels))
         tri_map_pixels_draw(&memory->pixels, map, canvas);
-    if (!visit_cells(canvas, map, draw_card)) /* or white objects would melt into the panel */
+    if (!visit_cells(canvas, map, draw_card))
         tri_box(canvas, viewport,
                 (struct tri_look){.fill = TRI_NO_COLOR, .stroke = canvas->theme->faint});
     draw_rings(canvas, map);

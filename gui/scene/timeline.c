@@ -5,8 +5,10 @@
 enum {
     LABELS_WIDTH = 40,
     RULER_HEIGHT = 17,
-    TALLEST_LANE = 30,
+    USUAL_LANE = 30,
     NARROWEST_BAR = 4,
+    NARROWEST_PAUSE = 2,
+    PAUSE_SPACING = 12,
     MOST_BARS = 8000
 };
 
@@ -26,7 +28,8 @@ static struct tri_rect lanes_of(const struct tri_chart *chart)
     struct tri_rect plot = chart->plot;
     int lanes = lane_count(chart->canvas);
     double share = lanes > 2 ? 0.7 : 0.27 * lanes + 0.05;
-    return tri_cut_bottom(&plot, MIN(lanes * TALLEST_LANE, plot.height * share));
+    return tri_cut_bottom(&plot,
+                          MIN(lanes * MAX(USUAL_LANE, plot.height / 5), plot.height * share));
 }
 
 static struct tri_rect lane_of(const struct tri_chart *chart, int p)
@@ -102,16 +105,21 @@ static void paint_lanes(const struct tri_chart *chart)
     }
 }
 
+/* A pause too short to see gets a line across the lanes, unless the lines would hide them. */
 static void paint_pauses(const struct tri_chart *chart, struct tri_rect band)
 {
     const struct tri_theme *theme = chart->canvas->theme;
     g_autoptr(GArray) pauses = tri_timeline_pauses(chart->canvas->shot->recording, chart->range);
+    bool few = pauses->len * PAUSE_SPACING < chart->plot.width;
     tri_cut_top(&band, band.height - 1);
     band.height = 3;
     for (guint i = 0; i < pauses->len; i++) {
         const struct tri_bar *pause = &g_array_index(pauses, struct tri_bar, i);
-        tri_fill(chart->canvas, tri_chart_stretch(chart, band, pause->begin, pause->end),
-                 theme->pause);
+        struct tri_rect rect = tri_chart_stretch(chart, band, pause->begin, pause->end);
+        if (few && rect.width < NARROWEST_PAUSE)
+            rect = (struct tri_rect){rect.x, rect.y, NARROWEST_PAUSE,
+                                     tri_bottom(chart->plot) - rect.y};
+        tri_fill(chart->canvas, rect, theme->pause);
     }
 }
 

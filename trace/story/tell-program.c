@@ -89,6 +89,17 @@ void tri_tell_barrier(const struct tri_teller *t)
     }
 }
 
+/* The gray object, if any, that a barrier without a buffer has just looked at. */
+static uint64_t shaded_at_once(const struct tri_teller *t, uint64_t old, uint64_t new)
+{
+    if (t->setup->buffered_barrier)
+        return 0;
+    if (t->setup->deletion_barrier && tri_state_color(t->after, old) == TRI_COLOR_GRAY)
+        return old;
+    return t->setup->insertion_barrier && tri_state_color(t->after, new) == TRI_COLOR_GRAY ? new
+                                                                                           : 0;
+}
+
 static void tell_why_store_matters(const struct tri_teller *t, uint64_t old, uint64_t new,
                                    bool slot_scanned)
 {
@@ -124,6 +135,10 @@ static void tell_why_store_matters(const struct tri_teller *t, uint64_t old, uin
         tri_reason(t, _("%s is unmarked, but a barrier buffer has it."), OBJECT_NAME(new));
     else if (is_white(state, new))
         tri_reason(t, _("%s is white, but this slot has not been scanned yet."), OBJECT_NAME(new));
+    else if (shaded_at_once(t, old, new))
+        tri_reason(t,
+                   _("The barrier has made sure that %s is marked, so this store hides nothing."),
+                   OBJECT_NAME(shaded_at_once(t, old, new)));
     else
         tri_reason(t, _("No white object is involved, so this store can hide nothing."));
 }
@@ -179,13 +194,16 @@ static void tell_stack_slot(const struct tri_teller *t)
 
 static void tell_use(const struct tri_teller *t)
 {
-    if (!t->field[1]) {
+    if (!t->field[1] && !t->field[2]) {
         tri_headline(t, _("%s follows a nil pointer."), G_NAME(t->field[0]));
         tri_reason(t,
                    _("That ends the goroutine, as a panic would. The collector is not at fault."));
     } else if (t->field[2]) {
-        tri_headline(t, _("%s uses %s, which has been freed."), G_NAME(t->field[0]),
-                     OBJECT_NAME(t->field[1]));
+        if (!t->field[1]) /* its span is gone too */
+            tri_headline(t, _("%s uses an object that has been freed."), G_NAME(t->field[0]));
+        else
+            tri_headline(t, _("%s uses %s, which has been freed."), G_NAME(t->field[0]),
+                         OBJECT_NAME(t->field[1]));
         tri_reason(t, _("The collector lost an object that was in use. A real program would now "
                         "corrupt its memory."));
     } else {
