@@ -28,6 +28,8 @@ struct tri_pool *tri_pool_new(struct tri_g *g)
     struct tri_pool *pool = metadata_alloc(g->heap, sizeof *pool);
     if (!pool || !tri_add_globals(g, pool->stacks, COUNT_OF(pool->stacks)))
         return NULL;
+    tri_name_global(g->heap, &pool->stacks[CURRENT], "pool");
+    tri_name_global(g->heap, &pool->stacks[VICTIM], "victim");
     lock(&g->heap->sweep.specials_lock);
     pool->next = g->heap->sweep.pools;
     g->heap->sweep.pools = pool;
