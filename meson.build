@@ -47,6 +47,7 @@ if not build_tools
   subdir_done()
 endif
 
+subdir('po')
 subdir('trace/go')
 subdir('trace/heap')
 subdir('trace/analysis')

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/command.h"
+#include "po/language.h"
 
 static const struct cli_command *const commands[] = {
     &cli_view_command,   &cli_run_command,    &cli_stats_command,  &cli_predict_command,
@@ -64,6 +65,7 @@ int main(int argc, char **argv)
     (void)setlocale(LC_ALL, "");
     /* Other programs read our numbers, and settings are written with a decimal point. */
     (void)setlocale(LC_NUMERIC, "C");
+    tri_language_use("system");
 
     int status = dispatch(argv + MIN(argc, 1));
     if (fflush(stdout) != 0 || ferror(stdout)) {

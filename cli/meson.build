@@ -1,4 +1,4 @@
-cli_deps = [core_dep, check_dep, predict_dep, course_dep, scene_dep, reenact_dep, shipped_recordings_dep, sample_catalog_dep, glib, jansson]
+cli_deps = [core_dep, language_dep, check_dep, predict_dep, course_dep, scene_dep, reenact_dep, shipped_recordings_dep, sample_catalog_dep, glib, jansson]
 
 cli_shared = static_library(
   'tricolor-cli',

@@ -1,7 +1,7 @@
 #include "gui/app.h"
 
 #include "gui/course/course.h"
-#include "gui/model/language.h"
+#include "po/language.h"
 
 static void forget_window(TriWindow **slot)
 {

@@ -6,7 +6,7 @@
 
 #include "gui/app.h"
 #include "gui/course/course.h"
-#include "gui/model/language.h"
+#include "po/language.h"
 
 enum { BAD_USAGE = 2 };
 
@@ -65,6 +65,7 @@ static gboolean parse_arguments(char ***argv, GStrv *files, char **lesson, gbool
 int main(G_GNUC_UNUSED int argc, char **argv)
 {
     setlocale(LC_ALL, "");
+    gtk_disable_setlocale(); /* or GTK would undo the choice */
     use_chosen_language();
     g_set_prgname("tricolor-gui");
     g_set_application_name("Tricolor");

@@ -15,6 +15,7 @@ subdir('course')
 
 gui_deps = course_gui_deps + [
   scene_dep,
+  language_dep,
   go_files_dep,
   lessons_dep,
   sample_catalog_dep,
@@ -38,7 +39,6 @@ gui_dep = declare_dependency(
       'model/document.c',
       'model/errand.c',
       'model/job.c',
-      'model/language.c',
       'model/marks.c',
       'model/moving.c',
       'model/page.c',

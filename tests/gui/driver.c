@@ -4,7 +4,7 @@
 #include <glib/gstdio.h>
 
 #include "gui/app.h"
-#include "gui/model/language.h"
+#include "po/language.h"
 #include "trace/story/label.h"
 
 enum { PATIENCE_SECONDS = 40 };
