@@ -72,10 +72,14 @@ static void label_bitmaps(struct tri_canvas *canvas, const struct tri_cell_layou
         struct tri_rect row = bit_row(layout, slot, bitmap);
         row.x = layout->labels.x;
         row.width = layout->labels.width;
+        if (row.x < canvas->clip.x && tri_right(layout->card) > canvas->clip.x + 3 * row.width) {
+            row.x = canvas->clip.x; /* a close look keeps its labels */
+            tri_fill(canvas, tri_inset(row, 0, -1), canvas->theme->panel);
+        }
         tri_text(canvas, row,
                  TRI_PEN(MIN(round(layout->bit_height * 0.8), 12), canvas->theme->muted, 0),
                  bitmaps[bitmap].label);
-        row.width += layout->columns * layout->pitch;
+        row.width = tri_right(layout->slots) - row.x;
         tri_explain(canvas, row, bitmaps[bitmap].term);
     }
 }
@@ -83,13 +87,12 @@ static void label_bitmaps(struct tri_canvas *canvas, const struct tri_cell_layou
 static void draw_tiles(struct tri_canvas *canvas, const struct tri_cell_layout *layout,
                        const struct tri_map_cell *cell)
 {
-    for (unsigned n = 0; n < cell->count; n++) {
-        struct tri_rect slot = tri_slot_rect(layout, n);
-        if (n % layout->columns == 0)
-            label_bitmaps(canvas, layout, slot);
-        if (tri_overlaps(slot, canvas->clip))
-            draw_slot(canvas, layout, slot, tri_object_id(cell->span->id, cell->first + n));
-    }
+    for (unsigned n = 0; n < cell->count; n++)
+        if (tri_overlaps(tri_slot_rect(layout, n), canvas->clip))
+            draw_slot(canvas, layout, tri_slot_rect(layout, n),
+                      tri_object_id(cell->span->id, cell->first + n));
+    for (unsigned n = 0; n < cell->count; n += layout->columns)
+        label_bitmaps(canvas, layout, tri_slot_rect(layout, n));
 }
 
 struct status {
@@ -163,12 +166,17 @@ static bool draw_card(struct tri_canvas *canvas, struct tri_rect rect,
             (struct tri_look){.fill = TRI_NO_COLOR,
                               .stroke = current ? canvas->theme->accent : canvas->theme->border});
     tri_offer(canvas, tri_inset(layout.card, 2, 2), TRI_THING(SPAN, cell->span->id), NULL);
-    draw_header(canvas, layout.header, cell->span);
     if (layout.tiles)
         draw_tiles(canvas, &layout, cell);
     else
         tri_box(canvas, layout.slots,
                 (struct tri_look){.fill = TRI_NO_COLOR, .stroke = canvas->theme->faint});
+    if (layout.header.y < canvas->clip.y &&
+        tri_bottom(layout.card) > canvas->clip.y + 4 * layout.header.height) {
+        layout.header.y = canvas->clip.y; /* a close look keeps its header */
+        tri_fill(canvas, layout.header, canvas->theme->panel);
+    }
+    draw_header(canvas, layout.header, cell->span);
     return true;
 }
 

@@ -9,7 +9,7 @@
 #include "trace/replay/index.h"
 
 enum {
-    SNAPSHOT_BUDGET_BYTES = 300 << 20,
+    SNAPSHOT_BUDGET_BYTES = 340 << 20,
     FIRST_SPACING = 1 << 16, /* events, which is one full chunk */
     FEWEST_SNAPSHOTS = 4,
     MOST_SNAPSHOTS = 512,
