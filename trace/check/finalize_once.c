@@ -50,6 +50,8 @@ static void queues(struct tri_probe *probe, const struct tri_event *event)
     struct memory *memory = probe->memory;
     uint64_t object = event->field[2];
     detach(probe, event, object);
+    if (!probe->state->cycle) /* a snapshot, of what an unrecorded sweep queued */
+        return;
     require_dead(probe, event, object);
     if (event->field[1] == TRI_SPECIAL_FINALIZER) {
         REQUIRE(probe, !tri_tally_of(&memory->weak, object),

@@ -3,6 +3,8 @@
 #include "trace/check/invariant.h"
 
 struct memory {
+    bool after_snapshot;
+    struct tri_tally seen;  /* Gs that have taken an edge since */
     struct tri_tally nodes; /* where each G is; TRI_NODE_MARKING is 0 */
     uint64_t lock_holder;   /* of markDoneSema */
     bool finished;
@@ -119,6 +121,12 @@ static void require_reason(struct tri_probe *probe, enum tri_edge edge)
     }
 }
 
+static void gets_ready(struct tri_probe *probe, const struct tri_event *event)
+{
+    struct memory *memory = probe->memory;
+    memory->after_snapshot = event->field[0] > probe->state->cycle;
+}
+
 static void follows_edge(struct tri_probe *probe, const struct tri_event *event)
 {
     struct memory *memory = probe->memory;
@@ -126,8 +134,11 @@ static void follows_edge(struct tri_probe *probe, const struct tri_event *event)
     enum tri_edge edge = event->field[1];
     struct tri_edge_ends ends = tri_edge_ends[edge];
     size_t at = tri_tally_of(&memory->nodes, g);
-    REQUIRE(probe, at == ends.from, "%s is at %s, and the edge %s does not start there",
-            GOROUTINE(probe, g), tri_node_words.word[at], tri_edge_words.word[edge]);
+    /* A G may have been waiting for the lock since before a snapshot. */
+    bool first_seen = memory->after_snapshot && tri_tally_add(&memory->seen, g) == 1;
+    REQUIRE(probe, at == ends.from || (first_seen && edge == TRI_EDGE_LOCKED),
+            "%s is at %s, and the edge %s does not start there", GOROUTINE(probe, g),
+            tri_node_words.word[at], tri_edge_words.word[edge]);
     tri_tally_set(&memory->nodes, g, ends.to == TRI_NODE_FINISH ? TRI_NODE_MARKING : ends.to);
 
     if (edge == TRI_EDGE_LOCKED) {
@@ -177,6 +188,7 @@ static void forget(void *data)
 {
     struct memory *memory = data;
     tri_tally_clear(&memory->nodes);
+    tri_tally_clear(&memory->seen);
     tri_tally_clear(&memory->visits);
     tri_tally_clear(&memory->gated);
 }
@@ -196,6 +208,7 @@ const struct tri_invariant tri_termination_protocol = {
             [TRI_EV_ASSIST_BEGIN] = work_begins,
             [TRI_EV_WORKER_END] = work_ends,
             [TRI_EV_ASSIST_END] = work_ends,
+            [TRI_EV_READY] = gets_ready,
             [TRI_EV_EDGE] = follows_edge,
             [TRI_EV_RAGGED_VISIT] = is_visited,
             [TRI_EV_WEAK_GET] = upgrades,

@@ -63,7 +63,8 @@ static void move_g(struct tri_state *state, uint64_t id, int p, enum tri_node no
 static void end_pause(struct tri_state *state)
 {
     state->pausing = state->stopped = false;
-    if (state->flow.node == TRI_NODE_FINISH)
+    /* By a later pause, the G that ended the cycle may have exited. */
+    if (state->flow.node == TRI_NODE_FINISH && state->pause != TRI_PAUSE_OTHER)
         move_g(state, state->flow.g, state->flow.p, TRI_NODE_MARKING);
 }
 

@@ -294,7 +294,8 @@ static void queue_special(struct tri_state *state, const uint64_t *field)
     struct tri_special_state *special = tri_table_edit(&state->specials, field[0]);
     if (special)
         special->queued = true;
-    if (field[1] == TRI_SPECIAL_FINALIZER) {
+    /* In a snapshot, which comes before any cycle, the sweep that marked it is long over. */
+    if (field[1] == TRI_SPECIAL_FINALIZER && state->cycle) {
         tri_edit_bit(state, TRI_BITS_MARK, field[2], true);
         tri_edit_bit(state, TRI_BITS_DONE, field[2], true);
     }

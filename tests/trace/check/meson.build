@@ -3,10 +3,10 @@ busy_dep = declare_dependency(
   dependencies: [core_dep, check_dep],
 )
 
-foreach name : ['audit', 'forgery']
+foreach name : ['audit', 'forgery', 'rare']
   test(
     'check-' + name,
-    executable('test-' + name, 'test-@0@.c'.format(name), link_with: cli_shared, dependencies: busy_dep),
+    executable('test-' + name, 'test-@0@.c'.format(name), link_with: cli_shared, dependencies: [busy_dep, tape_dep]),
     protocol: 'tap',
     suite: 'trace',
     timeout: 120,
