@@ -336,12 +336,28 @@ static void show_standing(const struct browser *browser, AdwWindowTitle *title)
     adw_window_title_set_subtitle(title, text);
 }
 
-static void focus_first_unfinished(const struct browser *browser)
+/* Places are known only once the dialog has been laid out. */
+static gboolean scroll_to_focus(GtkWidget *tile, G_GNUC_UNUSED GdkFrameClock *clock, gpointer data)
+{
+    const struct browser *browser = data;
+    GtkWidget *group = group_of(g_object_get_data(G_OBJECT(tile), "tile"));
+    graphene_rect_t bounds;
+    if (!gtk_widget_get_height(tile) ||
+        !gtk_widget_compute_bounds(group, GTK_WIDGET(browser->shelves), &bounds))
+        return G_SOURCE_CONTINUE;
+    gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(browser->scroller),
+                             bounds.origin.y);
+    return G_SOURCE_REMOVE;
+}
+
+static void focus_first_unfinished(struct browser *browser)
 {
     for (guint i = 0; i < browser->tiles->len; i++) {
         const struct tile *tile = browser->tiles->pdata[i];
         if (!tile->finished) {
             focus_tile(tile);
+            if (i > 0)
+                gtk_widget_add_tick_callback(tile->widget, scroll_to_focus, browser, NULL);
             return;
         }
     }
@@ -387,9 +403,9 @@ void tri_show_browser(struct tri_course *course)
                                 .scroller = tri_part(builder, "scroller"),
                                 .nothing = tri_part(builder, "nothing")};
     g_autoptr(TriCatalog) catalog = tri_catalog_load();
-    add_problems(browser, catalog->problems);
     for (guint i = 0; i < catalog->groups->len; i++)
         add_lessons(browser, catalog->groups->pdata[i]);
+    add_problems(browser, catalog->problems);
     add_puzzles(browser);
     show_standing(browser, tri_part(builder, "title"));
     connect_signals(browser, builder);

@@ -49,16 +49,43 @@ static size_t moves_made(const struct board *board)
 
 /* ---- The card ---- */
 
+struct offer {
+    size_t index; /* as the session numbers it */
+    struct tri_choice choice;
+};
+
+static int by_mover(const void *a, const void *b)
+{
+    const struct tri_choice *first = &((const struct offer *)a)->choice,
+                            *second = &((const struct offer *)b)->choice;
+    return first->actor != second->actor ? (int)first->actor - (int)second->actor
+                                         : strcmp(first->who, second->who);
+}
+
+/* The session's order follows who is running. In this one a mover keeps its number. */
+static GArray *list_offers(const struct tri_session *session)
+{
+    GArray *offers = g_array_new(FALSE, FALSE, sizeof(struct offer));
+    for (size_t i = 0; i < tri_session_choices(session); i++) {
+        struct offer offer = {i, tri_session_choice(session, i)};
+        g_array_append_val(offers, offer);
+    }
+    g_array_sort(offers, by_mover);
+    return offers;
+}
+
 static void write_choices(const struct board *board)
 {
-    for (size_t i = 0; i < tri_session_choices(board->session); i++) {
-        struct tri_choice choice = tri_session_choice(board->session, i);
+    g_autoptr(GArray) offers = list_offers(board->session);
+    for (guint i = 0; i < offers->len; i++) {
+        const struct offer *offer = &g_array_index(offers, struct offer, i);
+        struct tri_choice choice = offer->choice;
         gboolean is_worker = choice.actor == TRI_ACTOR_WORKER;
         g_autofree char *who =
             is_worker ? g_strdup_printf(_("%s’s worker"), choice.who) : g_strdup(choice.who);
         g_autofree char *markup = g_markup_printf_escaped("<b>%s</b>  %s", who, choice.what);
-        gboolean hinted =
-            board->hinted && board->hint.kind == TRI_HINT_MOVE && board->hint.choice == i;
+        gboolean hinted = board->hinted && board->hint.kind == TRI_HINT_MOVE &&
+                          board->hint.choice == offer->index;
         tri_card_add_choice(board->card, i, markup, hinted ? TRI_CHOICE_HINTED : TRI_CHOICE_OPEN);
     }
 }
@@ -209,11 +236,17 @@ static void show_result(struct board *board)
     tri_course_check_progress(board->guide.course, error);
 }
 
-static void move(struct board *board, unsigned choice)
+static void move(struct board *board, size_t choice)
 {
     tri_session_move(board->session, choice);
     board->let_run_to = 0;
     show_result(board);
+}
+
+static void take_offer(struct board *board, unsigned number)
+{
+    g_autoptr(GArray) offers = list_offers(board->session);
+    move(board, g_array_index(offers, struct offer, number).index);
 }
 
 /* Once the damage is done, the rest of a cycle is a dozen moves that teach nothing. */
@@ -445,7 +478,18 @@ static void add_controls(struct board *board)
                                       G_CALLBACK(go_on), board);
     gtk_widget_add_css_class(board->replay, "suggested-action");
     tri_set_css_class(board->next, "suggested-action", board->name != NULL);
-    g_signal_connect_swapped(card, "chosen", G_CALLBACK(move), board);
+    g_signal_connect_swapped(card, "chosen", G_CALLBACK(take_offer), board);
+}
+
+/* A projector has room for the source or the queues, and queues matter more between several Ps. */
+static unsigned views_for(const struct board *board)
+{
+    unsigned views = tri_play_views(board->play);
+    if (tri_card_is_upright(board->card))
+        return views | TRI_VIEW_BIT(TRI_VIEW_SOURCE);
+    if (board->play->settings.procs > 1)
+        return views;
+    return (views & ~TRI_VIEW_BIT(TRI_VIEW_QUEUES)) | TRI_VIEW_BIT(TRI_VIEW_SOURCE);
 }
 
 static gboolean open_board(struct tri_course *course, struct tri_play *play, const char *name,
@@ -463,7 +507,7 @@ static gboolean open_board(struct tri_course *course, struct tri_play *play, con
     board->session = session;
     add_controls(board);
     tri_course_set_guide(course, &board->guide);
-    tri_window_guide_views(course->window, tri_play_views(play) | TRI_VIEW_BIT(TRI_VIEW_SOURCE));
+    tri_window_guide_views(course->window, views_for(board));
     show_position(board);
     return TRUE;
 }

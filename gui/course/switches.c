@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "gui/widgets/parts.h"
 #include "gui/widgets/words.h"
 
 static int64_t knocked_out(const struct tri_switches *switches)
@@ -34,6 +35,7 @@ void tri_switches_init(struct tri_switches *switches, GtkDropDown *collector,
     gtk_drop_down_set_selected(collector, g_list_model_get_n_items(G_LIST_MODEL(releases)) - 1);
 
     GtkWidget *list = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    gtk_box_append(GTK_BOX(list), tri_text_new(_("Run without:"), "heading"));
     for (size_t i = 0; (word = tri_setting_word("without", i)); i++) {
         GtkWidget *check = gtk_check_button_new_with_label(word);
         g_signal_connect_swapped(check, "toggled", G_CALLBACK(show_count), switches);

@@ -81,6 +81,15 @@ static void test_solves_replays_and_saves(void)
     g_assert_true(says("Solved"));
 }
 
+static void test_movers_keep_their_numbers(void)
+{
+    open_course("06-the-handover");
+    press("2");
+    g_assert_true(says("use r") && says("cfg.next.f = nil"));
+    press("2");
+    g_assert_false(says("use r"));
+}
+
 static void test_runs_to_the_end(void)
 {
     open_course(STEAL);
@@ -106,6 +115,7 @@ void add_puzzle_tests(void)
     add_test("/course/puzzle/moves-and-undoes", test_moves_and_undoes);
     add_test("/course/puzzle/hints-lead-out-of-a-dead-end", test_hints_lead_out_of_a_dead_end);
     add_test("/course/puzzle/solves-replays-and-saves", test_solves_replays_and_saves);
+    add_test("/course/puzzle/movers-keep-their-numbers", test_movers_keep_their_numbers);
     add_test("/course/puzzle/runs-to-the-end", test_runs_to_the_end);
     add_test("/course/puzzle/refuses-no-goal", test_refuses_a_scenario_without_a_goal);
 }
