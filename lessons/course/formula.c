@@ -7,7 +7,6 @@
 #include "lessons/course/measure.h"
 #include "lessons/course/pattern.h"
 #include "lessons/course/script.h"
-#include "trace/story/label.h"
 
 enum { MOST_DEPTH = 32 };
 
@@ -139,7 +138,7 @@ static struct tri_value combine(struct tri_value left, char sign, struct tri_val
         return (struct tri_value){left.number * right.number, unit, NULL};
     default:
         return (struct tri_value){left.number / right.number,
-                                  right.unit ? TRI_UNIT_PLAIN : left.unit, NULL};
+                                  right.unit ? TRI_UNIT_COUNT : left.unit, NULL};
     }
 }
 
@@ -191,28 +190,16 @@ bool tri_formula_value(const char *text, const struct tri_scope *scope, struct t
            (!*text || tri_lesson_fail(error, _("“%s” is left over after the formula"), text));
 }
 
-/* With a space that keeps a number and its unit on one line. */
-static char *with_unit(const char *sign, struct tri_label label)
-{
-    GString *text = g_string_new(sign);
-    g_string_replace(g_string_append(text, label.text), " ", "\u00a0", 0);
-    return g_string_free(text, false);
-}
-
 char *tri_value_text(struct tri_value value)
 {
     if (value.text)
         return g_strdup(value.text);
-    if (value.unit == TRI_UNIT_SHARE)
-        return g_strdup_printf("%.0f%%", 100 * value.number);
     double size = fabs(value.number);
-    uint64_t whole = size < (double)UINT64_MAX ? (uint64_t)round(size) : TRI_NO_BOUND;
-    const char *sign = value.number < 0 ? "−" : "";
-    if (value.unit == TRI_UNIT_BYTES)
-        return with_unit(sign, tri_label_bytes(whole));
-    if (value.unit == TRI_UNIT_NS)
-        return with_unit(sign, tri_label_time(whole));
-    if (size < 10 && size != (double)whole)
-        return g_strdup_printf("%s%.2g", sign, size);
-    return g_strconcat(sign, tri_label_count(whole).text, NULL);
+    GString *text = g_string_new(value.number < 0 ? "−" : "");
+    if (value.unit == TRI_UNIT_COUNT && size < 10 && size != round(size))
+        g_string_append_printf(text, "%.2g", size);
+    else
+        g_string_append(text, tri_label_quantity(size, value.unit).text);
+    g_string_replace(text, " ", "\u00a0", 0); /* a number and its unit stay on one line */
+    return g_string_free(text, false);
 }

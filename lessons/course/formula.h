@@ -20,5 +20,5 @@ bool tri_formula_read(const char **text, const struct tri_scope *scope, struct t
 bool tri_formula_value(const char *text, const struct tri_scope *scope, struct tri_value *value,
                        GError **error);
 
-/* As a lesson shows it: 1,024 or 3.5 MiB or 65 µs or 25%. */
+/* As a lesson shows it: 1,024 or 3.5 MiB or 65 µs or 25.0%. */
 char *tri_value_text(struct tri_value value);

@@ -171,7 +171,7 @@ static enum tri_unit unit_of(const struct pattern *pattern)
                                    : tri_event_specs[pattern->code].fields[pattern->field].kind;
     if (kind == TRI_FIELD_NS)
         return TRI_UNIT_NS;
-    return kind == TRI_FIELD_BYTES ? TRI_UNIT_BYTES : TRI_UNIT_PLAIN;
+    return kind == TRI_FIELD_BYTES ? TRI_UNIT_BYTES : TRI_UNIT_COUNT;
 }
 
 static double number_of(const struct pattern *pattern, const struct tri_state *before,
@@ -215,7 +215,7 @@ bool tri_pattern_tally(const char *text, struct tri_spot until, enum tri_tally t
     bool counts = tally == TRI_TALLY_COUNT, found = false;
     if (!counts && pattern.field == NO_FIELD)
         return tri_lesson_fail(error, _("name a field, as in cycle-end.scan_work"));
-    *value = (struct tri_value){.unit = counts ? TRI_UNIT_PLAIN : unit_of(&pattern)};
+    *value = (struct tri_value){.unit = counts ? TRI_UNIT_COUNT : unit_of(&pattern)};
     uint64_t step;
     for (const struct tri_event *event;
          (event = next_match(player, &pattern, until.step, &step));) {

@@ -1,7 +1,7 @@
 /* lessons/course/value.h: a figure taken from a run. */
 #pragma once
 
-enum tri_unit { TRI_UNIT_PLAIN, TRI_UNIT_BYTES, TRI_UNIT_NS, TRI_UNIT_SHARE };
+#include "trace/analysis/quantity.h"
 
 struct tri_value {
     double number; /* NaN for text that is not a number */
