@@ -20,6 +20,16 @@
 /* Hot code is written once, with constant arguments that each caller's copy folds away. */
 #define TEMPLATE static inline __attribute__((always_inline))
 
+/* Clang 14 tells of the sanitizers only in its own way. */
+#ifdef __has_feature
+#if __has_feature(address_sanitizer) && !defined(__SANITIZE_ADDRESS__)
+#define __SANITIZE_ADDRESS__ 1
+#endif
+#if __has_feature(thread_sanitizer) && !defined(__SANITIZE_THREAD__)
+#define __SANITIZE_THREAD__ 1
+#endif
+#endif
+
 /* A second copy for processors with POPCNT and BMI, chosen at load time. The sanitizers are not
  * yet running when that choice is made. */
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__) && \

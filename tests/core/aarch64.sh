@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the collector's tests for aarch64 and runs them under qemu-user, passing on any arguments.
+# Builds the collector's tests for aarch64 and runs them under qemu-user.
 #
 # On Debian, after `dpkg --add-architecture arm64`, this needs gcc-aarch64-linux-gnu, qemu-user,
 # libc6-dev-arm64-cross, libglib2.0-dev:arm64 and zlib1g-dev:arm64.
@@ -17,4 +17,8 @@ aarch64-linux-gnu-gcc -std=gnu11 -O2 -Wall -Wextra -Werror -fstack-clash-protect
 
 # These start the program again, which the kernel cannot do unless it knows of qemu.
 skipped=(/sched/overflow/{threaded,seeded} /diagnostics/{environment,gctrace,forgotten-{root,barrier}})
-exec qemu-aarch64 "$program" "${skipped[@]/#/-s=}" "$@"
+
+# A process for each part, since qemu never forgets the addresses that a heap has reserved.
+for file in tests/core/test-*.c; do
+    qemu-aarch64 "$program" "${skipped[@]/#/-s=}" -p "/$(basename "${file/test-/}" .c)"
+done
