@@ -395,6 +395,7 @@ void tri_open_lesson(struct tri_course *course, struct tri_lesson *lesson)
     tri_card_add_text(reader->card, tri_lesson_title(lesson), "headline");
     write_goal(reader);
     tri_card_add_text(reader->card, _("Running this lesson on the collector…"), NULL);
+    tri_card_announce(reader->card);
     struct preparation *preparation = g_new0(struct preparation, 1);
     preparation->lesson = tri_lesson_ref(lesson);
     tri_errand_start(&reader->preparing, &errand, preparation, reader);

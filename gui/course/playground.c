@@ -112,6 +112,8 @@ static struct tri_play *check(struct tri_playground *playground)
 
     struct tri_settings settings;
     tri_scenario_settings(scenario, &settings);
+    if (g_str_equal(settings.title, TEXT_NAME))
+        settings.title = _("Playground");
     tri_switches_follow(&playground->switches, &settings);
     tri_switches_apply(&playground->switches, &settings);
     return tri_play_new(scenario, &settings);
@@ -159,12 +161,9 @@ static void show_trial(struct tri_playground *playground, const struct tri_trial
     TriWindow *window = window_of(playground);
     GtkWidget *editor = GTK_WIDGET(playground->editor);
     gboolean typing = gtk_window_get_focus(GTK_WINDOW(window)) == editor;
-    const char *title = tri_scenario_title(trial->play->scenario);
     tri_window_guide_views(window, tri_play_views(trial->play));
-    tri_course_show(
-        playground->guide.course,
-        tri_document_new(trial->recording, g_str_equal(title, TEXT_NAME) ? _("Playground") : title),
-        NULL);
+    tri_course_show(playground->guide.course,
+                    tri_document_new(trial->recording, trial->play->settings.title), NULL);
     playground->shows_text = TRUE;
     on_moved(&playground->guide);
     if (playground->plays)
@@ -204,7 +203,7 @@ static void show_empty_heap(struct tri_playground *playground)
 {
     static const char text[] = "go G1 {}";
     g_autoptr(TriPlay) play =
-        tri_play_new(tri_scenario_parse(TEXT_NAME, text, strlen(text), NULL), NULL);
+        tri_play_new(tri_scenario_parse(_("Playground"), text, strlen(text), NULL), NULL);
     struct tri_trial *trial = tri_trial_new(play, FALSE);
     tri_trial_make(trial, NULL);
     playground->plays = FALSE;
@@ -375,7 +374,9 @@ static struct tri_playground *playground_of(struct tri_course *course)
                       tri_part(builder, "safeguards"));
     g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
     tri_sheet_init(&playground->sheet, G_ACTION_MAP(actions), tri_part(builder, "menu_button"));
-    gtk_widget_insert_action_group(playground->guide.widget, "playground", G_ACTION_GROUP(actions));
+    /* On the window: buttons lose sight of a group that leaves it with them and comes back. */
+    gtk_widget_insert_action_group(GTK_WIDGET(course->window), "playground",
+                                   G_ACTION_GROUP(actions));
     connect_buttons(playground, builder);
     g_signal_connect_swapped(gtk_text_view_get_buffer(editor), "changed", G_CALLBACK(on_edited),
                              playground);

@@ -58,11 +58,15 @@ static int by_mover(const void *a, const void *b)
 {
     const struct tri_choice *first = &((const struct offer *)a)->choice,
                             *second = &((const struct offer *)b)->choice;
-    return first->actor != second->actor ? (int)first->actor - (int)second->actor
-                                         : strcmp(first->who, second->who);
+    if (first->actor != second->actor)
+        return (int)first->actor - (int)second->actor;
+    if (first->line && second->line && first->line != second->line)
+        return (int)first->line - (int)second->line;
+    return !first->line != !second->line ? (first->line ? -1 : 1) : strcmp(first->who, second->who);
 }
 
-/* The session's order follows who is running. In this one a mover keeps its number. */
+/* The session's order follows who is running. This one follows the text, so that a mover keeps its
+ * number. */
 static GArray *list_offers(const struct tri_session *session)
 {
     GArray *offers = g_array_new(FALSE, FALSE, sizeof(struct offer));
@@ -174,7 +178,7 @@ static void write_footer(const struct board *board)
 static void write_card(const struct board *board)
 {
     tri_card_clear(board->card);
-    tri_card_add_text(board->card, tri_scenario_title(board->play->scenario), "headline");
+    tri_card_add_text(board->card, board->play->settings.title, "headline");
     if (is_solved(board))
         write_solution(board);
     else
@@ -201,7 +205,7 @@ static uint64_t show_session(struct board *board, const struct tri_session *sess
         complain(board, error);
         return 0;
     }
-    const char *title = tri_scenario_title(board->play->scenario);
+    const char *title = board->play->settings.title;
     tri_course_show(board->guide.course, tri_document_new(recording, title), NULL);
     return tri_recording_progress(recording).steps;
 }

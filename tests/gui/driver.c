@@ -205,6 +205,15 @@ void open_window(const char *path)
     await_recording();
 }
 
+void choose_language(const char *language)
+{
+    TriWindow *old = window;
+    gtk_widget_activate_action(GTK_WIDGET(window), "win.language", "s", language);
+    AWAIT(window != old);
+    deck = window->deck;
+    await_recording();
+}
+
 void close_window(void)
 {
     gtk_window_close(GTK_WINDOW(window));

@@ -26,6 +26,7 @@ char *record(const char *name, const char *arguments);
 void start_window(const char *path); /* returns at once */
 void open_window(const char *path);  /* returns with the whole recording read and drawn */
 void close_window(void);
+void choose_language(const char *language); /* returns with the new window */
 void await_recording(void);
 
 /* These go to the topmost dialog, or else the window, and return once they have been handled. */

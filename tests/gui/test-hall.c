@@ -54,15 +54,6 @@ static void test_remembers_the_layout(void)
     g_assert_nonnull(find_label(window->panel, "All events"));
 }
 
-static void choose_language(const char *language)
-{
-    TriWindow *old = window;
-    gtk_widget_activate_action(GTK_WIDGET(window), "win.language", "s", language);
-    AWAIT(window != old);
-    deck = window->deck;
-    await_recording();
-}
-
 static void test_language_keeps_the_place(void)
 {
     open_window(NULL);

@@ -184,6 +184,18 @@ static void test_fits_a_projector(void)
     g_assert_cmpint(least.height + gtk_widget_get_height(window->header), <=, 768);
 }
 
+static void test_follows_a_change_of_language(void)
+{
+    open_course(NULL);
+    press("Page_Down");
+    uint64_t step = position();
+    choose_language("zh_CN");
+    AWAIT(deck->sides[0]);
+    g_assert_cmpuint(position(), ==, step);
+    choose_language("system");
+    AWAIT(says("Page 2 of"));
+}
+
 void add_lesson_tests(void)
 {
     add_test("/course/lesson/reads-a-teachers-lesson", test_reads_a_teachers_lesson);
@@ -194,5 +206,6 @@ void add_lesson_tests(void)
     add_test("/course/lesson/browses-by-keyboard", test_browses_by_keyboard);
     add_test("/course/lesson/leaves-later-progress-alone", test_leaves_later_progress_alone);
     add_test("/course/lesson/names-the-fault", test_names_the_fault_in_a_lesson);
+    add_test("/course/lesson/follows-the-language", test_follows_a_change_of_language);
     add_test("/course/lesson/fits-a-projector", test_fits_a_projector);
 }

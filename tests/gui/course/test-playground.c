@@ -119,6 +119,7 @@ static void test_schedules_by_hand(void)
     press("ctrl+s");
     g_assert_true(gtk_widget_get_mapped(GTK_WIDGET(editor)));
     g_assert_true(editor_holds("G1 1 move"));
+    g_assert_true(gtk_widget_is_sensitive(find_label(window, "Save")));
 }
 
 /* The draft is there while the window is still open, as it would be after a crash. */

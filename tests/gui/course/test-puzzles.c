@@ -84,9 +84,9 @@ static void test_solves_replays_and_saves(void)
 static void test_movers_keep_their_numbers(void)
 {
     open_course("06-the-handover");
-    press("2");
+    press("1");
     g_assert_true(says("use r") && says("cfg.next.f = nil"));
-    press("2");
+    press("1");
     g_assert_false(says("use r"));
 }
 
