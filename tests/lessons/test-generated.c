@@ -202,8 +202,10 @@ static void test_knock_outs_corrupt_nothing(void)
         struct shape shape = {1 + seed % 3, 2 + seed % 3, 10, true};
         g_autoptr(TriScenario) scenario = generate(seed, shape);
         g_autoptr(GString) options = g_string_new(NULL);
-        g_string_printf(options, "seed=%u collector=%s", seed,
+        g_string_printf(options, "collector=%s",
                         tri_setting_word("collector", seed / 3 % 2 ? 7 : seed / 6 % 8));
+        if (seed % 5) /* or else the default schedule, which must end too */
+            g_string_append_printf(options, " seed=%u", seed);
         for (unsigned bit = 0; tri_setting_word("without", bit); bit++) {
             if (seed * 2654435761U >> (bit + 16) & 1)
                 g_string_append_printf(options, " without=%s", tri_setting_word("without", bit));
