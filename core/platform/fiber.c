@@ -4,6 +4,13 @@
 
 #include <string.h>
 
+/* clang, which the fuzzers need, tells of ASan in its own way. */
+#if defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
+#if __has_feature(address_sanitizer)
+#define __SANITIZE_ADDRESS__ 1
+#endif
+#endif
+
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
 #define WITH_ASAN(call) call
