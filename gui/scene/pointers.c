@@ -197,7 +197,8 @@ static void label_curve(const struct tri_diagram *diagram, struct tri_curve curv
     double side = fabs(bend) > 1 ? bend : dx; /* outside a bend first, or else above */
     double away = copysign((fabs(dy) * width + fabs(dx) * height) / length / 2 + 3, side);
     pen.style |= TRI_IF_CLEAR | TRI_CENTER;
-    for (int try = 0; try < 2 * PLACES; try++, away = -away) {
+    for (int try = 0; try < 2 * PLACES; try++) {
+        away = try ? -away : away;
         struct tri_xy at = tri_curve_at(curve, parts[try % PLACES / 2]);
         struct tri_rect rect = tri_around(
             (struct tri_xy){at.x + away * dy / length, at.y - away * dx / length}, width, height);
