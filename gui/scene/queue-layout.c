@@ -78,7 +78,7 @@ static struct tri_p_places place_card(const struct tri_queue_layout *layout, str
     for (int shelf = 0; shelf < layout->shelves; shelf++) {
         struct tri_rect row = tri_grid_cell(card, 1, layout->shelves, 0, shelf);
         row = tri_around(tri_center(row), row.width, MIN(row.height - 6, 32));
-        places.caption[shelf] = tri_cut_left(&row, 96);
+        places.caption[shelf] = tri_cut_left(&row, layout->caption_width);
         tri_cut_left(&row, 14); /* for the arrow between shelves */
         places.shelf[shelf] = row;
     }

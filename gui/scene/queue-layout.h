@@ -15,6 +15,7 @@ struct tri_queue_layout {
     enum tri_queue_form form;
     int procs, watched;
     int shelves;            /* without Green Tea, all but the last */
+    double caption_width;   /* in a card; for the caller to set */
     unsigned columns, rows; /* of cards or tiles */
     struct tri_rect captions, detail, tiles;
 };

@@ -290,6 +290,14 @@ static const char *caption_of(const struct tri_setup *setup, enum tri_shelf shel
     return _(shelves[shelf].label);
 }
 
+static double caption_width(struct tri_canvas *canvas)
+{
+    double width = 0;
+    for (int shelf = 0; shelf < TRI_SHELVES; shelf++)
+        width = MAX(width, tri_text_width(canvas, TRI_PEN(11, 0, 0), _(shelves[shelf].label)));
+    return CLAMP(width, 90, 130);
+}
+
 static void draw_captions(struct board *board, const struct tri_rect *captions,
                           struct tri_rect hand, unsigned style)
 {
@@ -469,6 +477,7 @@ static void draw(struct tri_canvas *canvas)
         .journey = journey_of(canvas->step),
         .cell_width = state->source_lines ? 40 : 52, /* names are shorter than numbers */
     };
+    board.layout.caption_width = caption_width(canvas);
     draw_globals(&board);
     struct tri_p_places places;
     if (board.layout.form != TRI_FORM_CARDS) {

@@ -7,11 +7,20 @@ scene_fixtures_dep = declare_dependency(
   dependencies: [scene_dep, real_dep],
 )
 
+scene_tests = {}
 foreach name : ['export', 'legibility', 'views']
+  program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: scene_fixtures_dep)
+  scene_tests += {name: program}
+  test(name, program, depends: sample_programs, protocol: 'tap', suite: 'scene', timeout: 300)
+endforeach
+
+foreach language : languages
   test(
-    name,
-    executable('test-' + name, 'test-@0@.c'.format(name), dependencies: scene_fixtures_dep),
-    depends: sample_programs,
+    'legibility-' + language,
+    scene_tests['legibility'],
+    args: meson.project_build_root() / 'po',
+    env: {'LANGUAGE': language},
+    depends: [sample_programs, catalogs],
     protocol: 'tap',
     suite: 'scene',
     timeout: 300,

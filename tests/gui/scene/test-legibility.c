@@ -1,5 +1,8 @@
 /* tests/gui/scene/test-legibility.c: in every view, no text is clipped, overlapped or too small,
  * and every tooltip is in the glossary. */
+#include <libintl.h>
+#include <locale.h>
+
 #include "tests/gui/scene/fixtures.h"
 #include "tests/trace/real.h"
 #include "trace/story/glossary.h"
@@ -102,9 +105,20 @@ static void test_go_file(gconstpointer name)
     check_recording(real_go_file(name), 7);
 }
 
+/* The language is LANGUAGE's, and its catalogue is the build's. */
+static void use_translation(const char *folder)
+{
+    g_assert_nonnull(setlocale(LC_ALL, "C.UTF-8"));
+    bindtextdomain("tricolor", folder);
+    textdomain("tricolor");
+    g_assert_cmpstr(tri_view_title(TRI_VIEW_OBJECTS), !=, "Objects");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    if (argc > 1)
+        use_translation(argv[1]);
     g_test_add_data_func("/legibility/scenario/1-p", "procs=1", test_scenario);
     g_test_add_data_func("/legibility/scenario/4-ps", "procs=4", test_scenario);
     g_test_add_data_func("/legibility/scenario/64-ps", "procs=64", test_scenario);
