@@ -6,6 +6,7 @@
     <file>ui/export-dialog.ui</file>
     <file>ui/glossary.ui</file>
     <file>ui/inspector.ui</file>
+    <file>ui/report.ui</file>
     <file>ui/run-dialog.ui</file>
     <file>ui/shortcuts.ui</file>
     <file>ui/start-page.ui</file>

@@ -21,6 +21,7 @@ enum tri_change {
     TRI_CHANGED_CONTROLS = 1 << 4,
     TRI_CHANGED_SELECTION = 1 << 5,
     TRI_CHANGED_MARKS = 1 << 6,
+    TRI_CHANGED_STRETCH = 1 << 7,
 };
 
 extern const double tri_speeds[]; /* strides a second */
@@ -114,6 +115,9 @@ struct tri_shot tri_deck_shot(const TriDeck *deck, int side);
 /* ---- Marks ---- */
 
 void tri_deck_select(TriDeck *deck, int side, struct tri_thing thing);
+
+/* The steps between two, in either order. Equal steps select none. */
+void tri_deck_select_stretch(TriDeck *deck, int side, uint64_t one_end, uint64_t other_end);
 
 /* The selection as that side numbers it. */
 struct tri_thing tri_deck_selection(const TriDeck *deck, int side);

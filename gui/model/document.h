@@ -8,6 +8,10 @@
 #include "gui/scene/scene.h"
 #include "trace/replay/cursor.h"
 
+struct tri_steps {
+    uint64_t from, to; /* none if they are equal */
+};
+
 struct tri_document {
     char *name;
     char *caption;       /* heads its side of a comparison, in place of its design; may be NULL */
@@ -22,7 +26,8 @@ struct tri_document {
     struct tri_cursor *cursor;
     struct tri_scene *scene;
     struct tri_progress progress;
-    char *problem; /* a cut, damage, or the program's bad end */
+    char *problem;            /* a cut, damage, or the program's bad end */
+    struct tri_steps stretch; /* selected on the timeline */
     gboolean held, stopped;
     gboolean titled; /* `name` is its title, whatever the recording says */
 };

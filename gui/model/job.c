@@ -46,6 +46,11 @@ void tri_job_free(struct tri_job *job)
     g_free(job);
 }
 
+const char *tri_job_subject(const struct tri_job *job)
+{
+    return job->args->pdata[0];
+}
+
 const char *tri_job_program(const struct tri_job *job)
 {
     return job->program ? job->program[0] : NULL;

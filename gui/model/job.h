@@ -11,6 +11,9 @@ struct tri_job *tri_job_new(const char *const *args);
 struct tri_job *tri_job_copy(const struct tri_job *job);
 void tri_job_free(struct tri_job *job);
 
+/* What is run, if it is not a program: a sample's name, or a file. */
+const char *tri_job_subject(const struct tri_job *job);
+
 /* Whether it starts the user's own program, which the window neither repeats nor ends. */
 const char *tri_job_program(const struct tri_job *job); /* its name, or NULL */
 

@@ -108,3 +108,10 @@ enum tri_match tri_breakpoint_match(struct tri_thing thing)
         return TRI_MATCH_ANY;
     }
 }
+
+void tri_deck_select_stretch(TriDeck *deck, int side, uint64_t one_end, uint64_t other_end)
+{
+    deck->sides[side]->stretch =
+        (struct tri_steps){MIN(one_end, other_end), MAX(one_end, other_end)};
+    tri_deck_changed(deck, TRI_CHANGED_STRETCH);
+}

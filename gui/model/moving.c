@@ -77,6 +77,8 @@ struct tri_shot tri_deck_shot(const TriDeck *deck, int side)
         .step = tri_document_step(deck->sides[side]),
         .progress = 1,
         .selection = tri_deck_selection(deck, side),
+        .stretch_from = deck->sides[side]->stretch.from,
+        .stretch_to = deck->sides[side]->stretch.to,
         .bookmarks = (const uint64_t *)deck->bookmarks->data,
         .bookmark_count = side == 0 ? deck->bookmarks->len : 0,
     };

@@ -1,5 +1,6 @@
 #include "gui/widgets/stage.h"
 
+#include "gui/analysis/report.h"
 #include "gui/widgets/transport.h"
 #include "gui/widgets/words.h"
 
@@ -8,6 +9,10 @@ enum { MARGIN = 8, WIDE = 1100 };
 
 /* Below this width, as beside the panel on a projector, three columns of views are too small. */
 enum { NARROW = 900 };
+
+#define VIEWS_AROUND_REPORT                                               \
+    (TRI_VIEW_BIT(TRI_VIEW_NARRATION) | TRI_VIEW_BIT(TRI_VIEW_TIMELINE) | \
+     TRI_VIEW_BIT(TRI_VIEW_SPANS) | TRI_VIEW_BIT(TRI_VIEW_PACER) | TRI_VIEW_BIT(TRI_VIEW_VISITS))
 
 G_DEFINE_FINAL_TYPE(TriStage, tri_stage, GTK_TYPE_WIDGET)
 
@@ -41,8 +46,9 @@ static unsigned presentation_views(const TriStage *stage)
 
 static gboolean is_cramped(TriStage *stage)
 {
-    return !stage->chosen && !stage->look.presenting && stage->deck->sides[0] &&
-           !stage->deck->sides[1] && tri_view_has_content(TRI_VIEW_SPANS, state_of(stage, 0)) &&
+    return !stage->chosen && !stage->analysing && !stage->look.presenting &&
+           stage->deck->sides[0] && !stage->deck->sides[1] &&
+           tri_view_has_content(TRI_VIEW_SPANS, state_of(stage, 0)) &&
            gtk_widget_get_width(GTK_WIDGET(stage)) < NARROW * stage->text_scale;
 }
 
@@ -104,11 +110,26 @@ static void place_transport_beside(TriStage *stage, struct tri_rect *narration)
     narration->width -= MARGIN;
 }
 
+/* The report takes the place of all the panels, above each side's narration and timeline. */
+static void place_report(TriStage *stage, struct tri_rect frame, struct tri_rect narration)
+{
+    frame.height = narration.y;
+    place(stage->report, tri_inset(frame, narration.x, MARGIN));
+}
+
+static void hide_panels(struct tri_rect areas[TRI_VIEWS])
+{
+    for (int view = 0; view < TRI_VIEWS; view++)
+        if (!(TRI_STRIPS & TRI_VIEW_BIT(view)))
+            areas[view] = (struct tri_rect){0};
+}
+
 static void size_allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int baseline)
 {
     TriStage *stage = TRI_STAGE(widget);
     int sides = (stage->deck->sides[0] != NULL) + (stage->deck->sides[1] != NULL);
-    unsigned views = tri_stage_views(stage);
+    gboolean analysing = sides && stage->analysing;
+    unsigned views = analysing ? VIEWS_AROUND_REPORT : tri_stage_views(stage);
     struct tri_rect frame = {0, 0, width, height};
 
     gboolean controlled = sides && !stage->look.presenting;
@@ -119,7 +140,8 @@ static void size_allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSE
     if (controlled && !beside)
         place_transport_below(stage, &frame);
 
-    double room = is_cramped(stage) ? frame.width * 1.4 : frame.width / MAX(sides, 1);
+    double room =
+        frame.width / MAX(sides, 1) * (is_cramped(stage) || (analysing && sides > 1) ? 1.4 : 1);
     double scale = stage->text_scale * tri_frame_scale(views, room, frame.height);
     gboolean rescaled = scale != stage->look.scale;
     stage->look.scale = scale;
@@ -128,9 +150,13 @@ static void size_allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSE
         struct tri_rect areas[TRI_VIEWS] = {0}, heading = {0};
         if (side < sides) {
             struct tri_rect part = tri_grid_cell(frame, (unsigned)sides, 1, 0, (unsigned)side);
-            if (sides > 1)
+            if (sides > 1 && !analysing)
                 heading = tri_cut_top(&part, natural_size(stage->headings[side]).y);
             tri_arrange(views, state_of(stage, side), part, scale, areas);
+            if (analysing)
+                hide_panels(areas);
+            if (analysing && side == 0)
+                place_report(stage, frame, areas[TRI_VIEW_NARRATION]);
             if (beside)
                 place_transport_beside(stage, &areas[TRI_VIEW_NARRATION]);
         }
@@ -167,6 +193,18 @@ void tri_stage_set_look(TriStage *stage, const struct tri_theme *theme, double t
     stage->look.presenting = presenting;
     gtk_widget_queue_allocate(GTK_WIDGET(stage));
     tri_deck_changed(stage->deck, TRI_CHANGED_FRAME);
+}
+
+void tri_stage_set_analysing(TriStage *stage, gboolean analysing)
+{
+    stage->analysing = analysing;
+    if (analysing && !stage->report) {
+        stage->report = tri_report_new(stage->deck);
+        gtk_widget_insert_after(stage->report, GTK_WIDGET(stage), NULL);
+    }
+    if (stage->report)
+        gtk_widget_set_child_visible(stage->report, analysing);
+    gtk_widget_queue_allocate(GTK_WIDGET(stage));
 }
 
 void tri_stage_take_focus(TriStage *stage)

@@ -12,6 +12,8 @@ struct _TriStage {
     struct tri_look look;
     double text_scale;
     unsigned chosen; /* the user's set of views, or 0 */
+    gboolean analysing;
+    GtkWidget *report; /* made when first wanted */
 
     GtkWidget *headings[TRI_SIDES], *areas[TRI_SIDES][TRI_VIEWS];
     GtkWidget *transport_block, *transport_row; /* at most one is shown */
@@ -20,6 +22,9 @@ struct _TriStage {
 GtkWidget *tri_stage_new(TriDeck *deck);
 void tri_stage_set_look(TriStage *stage, const struct tri_theme *theme, double text_scale,
                         unsigned chosen, gboolean presenting);
+
+/* Shows the report in place of all the views but the narration and the timeline. */
+void tri_stage_set_analysing(TriStage *stage, gboolean analysing);
 
 /* The chosen views, or else those that suit the recording and the size. */
 unsigned tri_stage_views(TriStage *stage);

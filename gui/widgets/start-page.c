@@ -4,6 +4,7 @@
 
 #include "lessons/scenario.h"
 #include "samples/catalog.h"
+#include "samples/recordings/recordings.h"
 
 enum { MOST_RECENT = 6 };
 
@@ -61,6 +62,13 @@ static void fill_learn(AdwPreferencesGroup *group)
 
 static void fill_watch(AdwPreferencesGroup *group)
 {
+    for (const struct tri_shipped_recording *file = tri_shipped_recordings;
+         file < tri_shipped_recordings + TRI_SHIPPED_RECORDINGS; file++) {
+        GtkWidget *row = row_new(_(file->title), _(file->summary), "win.open-path",
+                                 g_variant_new_bytestring(file->name));
+        adw_action_row_set_icon_name(ADW_ACTION_ROW(row), "text-x-generic-symbolic");
+        adw_preferences_group_add(group, row);
+    }
     add_command(group, "system-run-symbolic", _("Run…"),
                 _("A sample or a program of yours, with any collector"), "win.run");
     AdwExpanderRow *list = add_list(group, "media-playback-start-symbolic", _("Sample Programs"),

@@ -91,8 +91,11 @@ static void on_drag_begin(GtkGestureDrag *drag, double x, double y, TriViewArea 
     area->dragged = (struct tri_xy){0, 0};
     area->moved = FALSE;
     struct tri_thing thing = pick(area, area->pointer).thing;
-    area->scrubbing = area->view == TRI_VIEW_TIMELINE && thing.kind == TRI_THING_STEP &&
-                      button == GDK_BUTTON_PRIMARY && !(keys & GDK_SHIFT_MASK);
+    gboolean on_step = thing.kind == TRI_THING_STEP && button == GDK_BUTTON_PRIMARY;
+    area->stretching = on_step && keys & GDK_CONTROL_MASK;
+    area->stretch_start = thing.id;
+    area->scrubbing =
+        on_step && area->view == TRI_VIEW_TIMELINE && !(keys & (GDK_SHIFT_MASK | GDK_CONTROL_MASK));
     gtk_widget_grab_focus(GTK_WIDGET(area));
     if (area->scrubbing)
         click(area, thing);
@@ -102,9 +105,11 @@ static void on_drag_update(GtkGestureDrag *drag, double dx, double dy, TriViewAr
 {
     struct tri_xy start;
     gtk_gesture_drag_get_start_point(drag, &start.x, &start.y);
-    if (area->scrubbing) {
+    if (area->scrubbing || area->stretching) {
         struct tri_thing thing = pick(area, (struct tri_xy){start.x + dx, start.y}).thing;
-        if (thing.kind == TRI_THING_STEP)
+        if (thing.kind == TRI_THING_STEP && area->stretching)
+            tri_deck_select_stretch(area->deck, area->side, area->stretch_start, thing.id);
+        else if (thing.kind == TRI_THING_STEP)
             tri_deck_scrub(area->deck, area->side, thing.id);
     } else if (area->moved || hypot(dx, dy) > DRAG_THRESHOLD) {
         pan(area, dx - area->dragged.x, dy - area->dragged.y);
@@ -116,7 +121,9 @@ static void on_drag_update(GtkGestureDrag *drag, double dx, double dy, TriViewAr
 static void on_drag_end(GtkGestureDrag *drag, G_GNUC_UNUSED double dx, G_GNUC_UNUSED double dy,
                         TriViewArea *area)
 {
-    if (area->moved || area->scrubbing || !scene_of(area))
+    if (area->stretching)
+        gtk_widget_activate_action(GTK_WIDGET(area), "win.analyse-stretch", NULL);
+    if (area->moved || area->scrubbing || area->stretching || !scene_of(area))
         return;
     if (gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(drag)) == GDK_BUTTON_PRIMARY)
         click(area, pick(area, area->pointer).thing);

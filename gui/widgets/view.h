@@ -25,7 +25,8 @@ struct _TriViewArea {
     char *spoken; /* what a screen reader is told */
 
     struct tri_xy pointer, dragged;
-    gboolean moved, scrubbing; /* in this drag */
+    gboolean moved, scrubbing, stretching; /* in this drag */
+    uint64_t stretch_start;
     double pinch;
 };
 

@@ -76,6 +76,9 @@ char *tri_collector_title(const char *collector)
 
 char *tri_design_title(const struct tri_state *state)
 {
+    if (state->setup.imported)
+        return g_strdup(state->setup.imported == TRI_IMPORTED_LOG ? _("gctrace log")
+                                                                  : _("Go execution trace"));
     g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
     const char *collector = tri_state_setting(state, "collector");
     if (collector) {

@@ -95,6 +95,7 @@ static void on_changed(TriWindow *window, unsigned changes)
         return;
     const struct tri_state *state = tri_document_step(shown(window))->after;
     const char *collector = tri_state_setting(state, "collector");
+    const char *marker = state->setup.green_tea ? "green-tea" : "object";
     gboolean can_rerun = tri_document_can_rerun(shown(window));
     for (size_t i = 0; i < G_N_ELEMENTS(reruns); i++)
         tri_window_enable(window, reruns[i], can_rerun);
@@ -103,7 +104,7 @@ static void on_changed(TriWindow *window, unsigned changes)
         window, "collector",
         g_variant_new_take_string(g_utf8_make_valid(collector ? collector : "", -1)));
     tri_window_set_state(window, "marker",
-                         g_variant_new_string(state->setup.green_tea ? "green-tea" : "object"));
+                         g_variant_new_string(state->setup.imported ? "" : marker));
     show_safeguards(window, state, can_rerun);
 }
 

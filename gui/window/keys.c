@@ -57,6 +57,11 @@ static const struct key keys[] = {
     {"z", NULL, N_("Reset the zoom")},
     {"t", "win.time-axis", N_("Timeline in time or in steps")},
 
+    {NULL, NULL, N_("Analysis")},
+    {"F8", "win.analysis", N_("Show or hide the analysis")},
+    {"i", "win.end-stretch(-1)", N_("Analyse from this step")},
+    {"o", "win.end-stretch(1)", N_("Analyse up to this step")},
+
     {NULL, NULL, N_("Lecture Hall")},
     {"F5 F11", "win.present", N_("Present")},
     {"<Shift>F5", "win.present", NULL},

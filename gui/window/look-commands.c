@@ -39,13 +39,13 @@ static void color_widgets(TriWindow *window, const struct tri_theme *theme)
         {"accent", theme->accent},       {"accent_bg", theme->accent},
         {"accent_fg", theme->on_accent}, {"wash", theme->accent_wash},
         {"line", theme->border},         {"muted", theme->muted},
-        {"trouble", theme->barrier},
+        {"trouble", theme->barrier},     {"health", theme->program},
     };
     g_autoptr(GString) css = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(colors); i++)
         g_string_append_printf(css, "@define-color %s_color #%06x;\n", colors[i].name,
                                colors[i].color);
-    g_string_append_printf(css, ".panel, .side-heading { font-size: %d%%; }\n",
+    g_string_append_printf(css, ".panel, .report, .side-heading { font-size: %d%%; }\n",
                            window->preferences.text_percent * (window->presenting ? 130 : 100) /
                                100);
     if (g_strcmp0(css->str, g_object_get_data(G_OBJECT(window->colors), "css")) == 0)
@@ -153,12 +153,15 @@ static void set_language(TriWindow *window, GVariant *name)
 static void choose_views(TriWindow *window, unsigned views)
 {
     *chosen_views(window) = views;
+    tri_window_show_analysis(window, FALSE);
     apply_look(window);
 }
 
 void tri_window_guide_views(TriWindow *window, unsigned views)
 {
     window->guided_views = views;
+    if (views)
+        tri_window_show_analysis(window, FALSE);
     apply_look(window);
 }
 
@@ -243,6 +246,7 @@ static void toggle_panel(TriWindow *window, G_GNUC_UNUSED GVariant *target)
 static void present(TriWindow *window, G_GNUC_UNUSED GVariant *target)
 {
     tri_window_leave_start_page(window);
+    tri_window_show_analysis(window, FALSE);
     window->presenting = !window->presenting;
     tri_set_css_class(GTK_WIDGET(window), "presenting", window->presenting);
     window->panel_presented = FALSE;
@@ -277,7 +281,7 @@ static void escape(TriWindow *window, GVariant *target)
         tri_stage_take_focus(window->stage);
     else if (window->presenting)
         present(window, target);
-    else
+    else if (!tri_window_clear_stretches(window))
         tri_deck_select(deck, 0, (struct tri_thing){0});
 }
 

@@ -306,6 +306,7 @@ static void tri_window_init(TriWindow *window)
     tri_window_add_commands(window, commands, G_N_ELEMENTS(commands));
     tri_file_commands_init(window);
     tri_move_commands_init(window);
+    tri_analysis_commands_init(window);
     tri_look_commands_init(window);
     tri_collector_commands_init(window);
     tri_keys_init(window);

@@ -74,6 +74,10 @@ void tri_window_set_state(TriWindow *window, const char *name, GVariant *state);
 /* Goes back to the recording, if the start page covers one. */
 gboolean tri_window_leave_start_page(TriWindow *window);
 
+void tri_window_show_analysis(TriWindow *window, gboolean shown);
+gboolean tri_window_clear_stretches(TriWindow *window); /* false if there were none */
+
+void tri_analysis_commands_init(TriWindow *window);
 void tri_file_commands_init(TriWindow *window);
 void tri_move_commands_init(TriWindow *window);
 void tri_look_commands_init(TriWindow *window);

@@ -315,6 +315,7 @@ int main(int argc, char **argv)
         add_file_tests();
         add_live_tests();
         add_hall_tests();
+        add_analysis_tests();
         add_course_tests();
     } else {
         g_test_message("no display, so no tests: ./dev test starts one");

@@ -55,5 +55,6 @@ void add_story_tests(void);
 void add_file_tests(void);
 void add_live_tests(void);
 void add_hall_tests(void);
+void add_analysis_tests(void);
 void add_course_tests(void);
 void forget_student(void); /* the course's progress and drafts */

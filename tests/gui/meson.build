@@ -12,7 +12,7 @@ test(
   'window',
   executable(
     'test-window',
-    files('driver.c', 'test-files.c', 'test-hall.c', 'test-live.c', 'test-story.c'),
+    files('driver.c', 'test-analysis.c', 'test-files.c', 'test-hall.c', 'test-live.c', 'test-story.c'),
     course_test_sources,
     dependencies: gui_dep,
   ),
