@@ -11,6 +11,7 @@
 #include "cli/settings.h"
 #include "cli/subject.h"
 #include "samples/catalog.h"
+#include "samples/recordings/recordings.h"
 
 struct job {
     GPtrArray *chosen;
@@ -77,7 +78,7 @@ static int choose_sample(struct job *job, const struct tri_sample *sample, const
 static int choose_file(struct job *job, const char *what)
 {
     if (!g_str_equal(what, "-") && !g_file_test(what, G_FILE_TEST_EXISTS) &&
-        !tri_scenario_is_shipped(what)) {
+        !tri_scenario_is_shipped(what) && !tri_shipped_recording_find(what)) {
         cli_say("there is no sample, scenario or file called '%s'. `tricolor run --list` names "
                 "the samples and scenarios; a program goes after --.",
                 what);

@@ -174,7 +174,7 @@ static void on_sorter(GtkSorter *sorter, G_GNUC_UNUSED GtkSorterChange change, s
 static void set_up_cell(G_GNUC_UNUSED struct column *column, GtkListItem *item)
 {
     gtk_list_item_set_child(
-        item, g_object_new(GTK_TYPE_INSCRIPTION, "min-chars", 9, "xalign", 1.0, NULL));
+        item, g_object_new(GTK_TYPE_INSCRIPTION, "min-chars", 8, "xalign", 1.0, NULL));
 }
 
 static void fill_cell(struct column *column, GtkListItem *item)

@@ -7,6 +7,8 @@
 
 enum { SETTLE_MS = 150 }; /* a stretch is studied once the drag pauses */
 
+enum { READABLE_WIDTH = 1260 };
+
 static const struct topic {
     const char *title;
     GtkWidget *(*page_new)(struct tri_study *study, int side); /* NULL for the measures */
@@ -85,6 +87,9 @@ static void show_page(struct report *report)
     if (!report->topic->scrolls_itself || !sides[0]->analysis ||
         (sides[1] && !sides[1]->analysis)) {
         gtk_widget_set_valign(page, GTK_ALIGN_START);
+        int width = sides[1] ? 2 * READABLE_WIDTH : READABLE_WIDTH;
+        page = g_object_new(ADW_TYPE_CLAMP, "child", page, "maximum-size", width,
+                            "tightening-threshold", width, NULL);
         page =
             g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", page, "overlay-scrolling", FALSE, NULL);
     }
@@ -174,10 +179,11 @@ static void show_scope(struct report *report)
     for (int side = 0; side < TRI_SIDES && report->deck->sides[side]; side++) {
         const struct tri_document *document = report->deck->sides[side];
         struct tri_steps stretch = document->stretch;
-        g_autofree char *text = g_strdup_printf(
-            _("From %1$s to %2$s"),
-            tri_label_time(tri_timeline_time_of(document->recording, stretch.from)).text,
-            tri_label_time(tri_timeline_time_of(document->recording, stretch.to)).text);
+        uint64_t from = tri_timeline_time_of(document->recording, stretch.from);
+        uint64_t to = tri_timeline_time_of(document->recording, stretch.to);
+        g_autofree char *text =
+            g_strdup_printf(_("A stretch of %1$s, from %2$s"), tri_label_time(to - from).text,
+                            tri_label_time(from).text);
         g_strv_builder_add(parts, stretch.from < stretch.to ? text : _("The whole recording"));
         any |= stretch.from < stretch.to;
     }

@@ -124,6 +124,12 @@ static void hide_panels(struct tri_rect areas[TRI_VIEWS])
             areas[view] = (struct tri_rect){0};
 }
 
+/* A low frame, as above a lesson's text, still gets legible words: each view shrinks if it must. */
+static double scale_for(unsigned views, double width, double height)
+{
+    return MAX(tri_frame_scale(views, width, height), MIN(0.85, width / WIDE));
+}
+
 static void size_allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int baseline)
 {
     TriStage *stage = TRI_STAGE(widget);
@@ -142,7 +148,7 @@ static void size_allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSE
 
     double room =
         frame.width / MAX(sides, 1) * (is_cramped(stage) || (analysing && sides > 1) ? 1.4 : 1);
-    double scale = stage->text_scale * tri_frame_scale(views, room, frame.height);
+    double scale = stage->text_scale * scale_for(views, room, frame.height);
     gboolean rescaled = scale != stage->look.scale;
     stage->look.scale = scale;
 

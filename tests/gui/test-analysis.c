@@ -3,13 +3,13 @@
 
 #include "trace/analysis/measures.h"
 
-enum { CYCLES = 40, SLOW_CYCLE = 23 };
+enum { FIRST_CYCLE = 101, CYCLES = 40, SLOW_CYCLE = 123 };
 
 /* A cycle every `gap_ms`, each with 20 MB live. One of them has a long pause. */
 static char *write_log(const char *name, int gap_ms, int slow_pause_ms)
 {
     g_autoptr(GString) log = g_string_new(NULL);
-    for (int cycle = 1; cycle <= CYCLES; cycle++) {
+    for (int cycle = FIRST_CYCLE; cycle < FIRST_CYCLE + CYCLES; cycle++) {
         int pause = cycle == SLOW_CYCLE ? slow_pause_ms : 0, at = cycle * gap_ms;
         g_string_append_printf(
             log,
@@ -72,15 +72,13 @@ static void test_sorts_cycles_and_jumps(void)
     click(await_in_report("Cycles"));
     GtkWidget *heading = await_in_report("Paused");
     GtkWidget *table = find_widget(window->stage->report, GTK_TYPE_COLUMN_VIEW);
-    AWAIT(first_cell_is(table, "1"));
+    AWAIT(first_cell_is(table, tri_label_count(FIRST_CYCLE).text));
     click(heading);
     click(heading);
     AWAIT(first_cell_is(table, tri_label_count(SLOW_CYCLE).text));
     click(find_widget(table, GTK_TYPE_INSCRIPTION));
-    press("ctrl+Right");
-    g_assert_cmpuint(
-        tri_timeline_cycles_begun(deck->sides[0]->recording, TRI_AXIS_STEPS, position()), ==,
-        SLOW_CYCLE);
+    tri_deck_stride(deck, TRI_MATCH_ANY, TRI_FORWARD); /* from the pause into its cycle */
+    g_assert_cmpuint(step_on(0)->after->cycle, ==, SLOW_CYCLE);
 }
 
 static void test_stretch(void)
@@ -98,7 +96,8 @@ static void test_stretch(void)
     press("Escape");
     await_in_report("Show the Worst Moment");
     click(await_in_report("Measures"));
-    press("Home ctrl+Page_Down ctrl+Page_Down i ctrl+Page_Down ctrl+Page_Down ctrl+Page_Down");
+    press("Home ctrl+Page_Down ctrl+Page_Down"); /* each waits for its search */
+    press("i ctrl+Page_Down ctrl+Page_Down ctrl+Page_Down");
     press("o");
     AWAIT(g_str_equal(beside("Finished cycles", 1), "3"));
 }
@@ -115,7 +114,7 @@ static void test_predicts(void)
     press("Right Right Right Right Right");
     g_assert_cmpuint(position(), ==, place);
     g_assert_cmpstr(beside("GOGC", 2), ==, "300");
-    await_in_report("80 MiB"); /* four times the live heap */
+    await_in_report(tri_label_change(40, 80).text); /* a peak of four times the live heap */
 }
 
 static void test_before_and_after(void)
