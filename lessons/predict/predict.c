@@ -26,7 +26,7 @@ struct model {
     double paced_cycles, paced_cpu_ns; /* those that the heap triggered */
     double other_cycles, other_cpu_ns;
     double peak;
-    bool over_limit;
+    bool at_limit, over_limit;
 };
 
 static struct tri_pacer_targets targets(const struct model *model, const struct tri_demand *demand)
@@ -83,6 +83,7 @@ static double collect(struct model *model, const struct tri_demand *demand)
     model->pacer.triggered = tri_pacer_saturate(model->heap);
     uint64_t goal = targets(model, demand).goal;
     struct marking marking = mark(model, demand, (double)goal);
+    model->at_limit |= goal < model->pacer.percent_goal;
     model->over_limit |= goal <= model->pacer.heap_marked;
 
     allocate_up_to(model, model->allocated + marking.black);
@@ -252,6 +253,9 @@ static const char *caveat_for(const struct model *model)
     if (model->paced_cycles < LEAST_RECORDED_CYCLES)
         return _("At these settings the recording is too short for the heap to settle. A longer "
                  "run may reach a higher peak.");
+    if (model->at_limit && model->analysis->last->setup.imported)
+        return _("Go's files do not tell how fragmented the heap is. Under a limit, a fragmented "
+                 "heap can need twice as many cycles as predicted.");
     return NULL;
 }
 

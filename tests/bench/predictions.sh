@@ -17,7 +17,11 @@ mkdir -p "$folder"
 log() {
     local path=$folder/$1-$2-$3.log
     [[ -s $path ]] || "$tricolor" run --procs 2 --gogc "$2" --memory-limit "$3" -o "$path" \
-        -- "${@:4}" >/dev/null 2>&1
+        -- "${@:4}" >/dev/null 2>&1 || {
+        echo "this run failed: ${*:4}" >&2
+        rm -f "$path"
+        return 1
+    }
     echo "$path"
 }
 
