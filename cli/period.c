@@ -1,6 +1,8 @@
 /* cli/period.c: times as people write them, and the analysis of the stretch between two. */
 #include "cli/period.h"
 
+#include <signal.h>
+
 #include "cli/command.h"
 
 static bool parse_time(const char *text, uint64_t *ns)
@@ -51,11 +53,24 @@ GOptionGroup *cli_period_options(struct tri_period *period)
     return group;
 }
 
+static void carry_on(G_GNUC_UNUSED int number)
+{
+}
+
+/* Ctrl+C ends a writer that would go on for ever, and we stay to report. A second one ends us. */
+static void outlive_the_writer(void)
+{
+    struct sigaction once = {.sa_handler = carry_on, .sa_flags = SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &once, NULL);
+}
+
 struct tri_analysis *cli_analyse(const struct cli_subject *subject, struct tri_period period)
 {
     g_autoptr(TriInput) recording = cli_subject_recording(subject);
     if (!recording)
         return NULL;
+    if (tri_input_is_pipe(recording))
+        outlive_the_writer();
     g_autoptr(GError) error = NULL;
     g_autoptr(TriAnalysis) analysis = tri_analyse(recording, period, NULL, &error);
     if (!analysis) {

@@ -7,7 +7,7 @@ harnesses = {
   'scenario': [lessons_dep, 1000],
 }
 
-fuzz_deps = [go_files_dep, scene_dep]
+fuzz_deps = [go_files_dep, predict_dep, scene_dep]
 fuzz_support = static_library('fuzz-support', 'support.c', dependencies: fuzz_deps)
 seeded_main = static_library('fuzz-seeded', 'seeded.c', dependencies: trace_dep)
 

@@ -4,6 +4,9 @@
 #include <sys/mman.h>
 
 #include "gui/scene/scene.h"
+#include "lessons/predict/predict.h"
+#include "trace/analysis/findings.h"
+#include "trace/analysis/measures.h"
 #include "trace/go/import.h"
 #include "trace/read/spool.h"
 #include "trace/replay/cursor.h"
@@ -44,12 +47,22 @@ static void draw(struct tri_cursor *cursor)
     cairo_surface_destroy(surface);
 }
 
+static void analyse(struct tri_input *events)
+{
+    g_autoptr(TriAnalysis) analysis = tri_analyse(events, TRI_ALL_TIME, NULL, NULL);
+    g_array_unref(tri_measures(analysis));
+    g_array_unref(tri_diagnose(analysis));
+    if (!tri_predict_obstacle(analysis))
+        tri_predict(analysis, (struct tri_knobs){200, 64 << 20});
+}
+
 void fuzz_replay(struct tri_input *input)
 {
     g_autoptr(TriInput) events = tri_go_import(input, NULL, NULL);
     g_autoptr(TriRecording) recording = events ? tri_recording_new(events, NULL) : NULL;
     if (!recording)
         return;
+    analyse(events);
     tri_recording_index(recording);
     struct tri_progress progress = tri_recording_progress(recording);
 
