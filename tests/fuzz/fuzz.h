@@ -6,6 +6,7 @@
 #pragma once
 
 #include "trace/read/input.h"
+#include "trace/replay/recording.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -15,5 +16,14 @@ void fuzz_add_seeds(GPtrArray *seeds);
 /* The bytes as a file that is known to have this format. */
 struct tri_input *fuzz_input(const uint8_t *data, size_t size, enum tri_format format);
 
-/* Indexes a recording, or a Go trace or log. Then seeks, steps and narrates, and draws for some. */
+/* For choices that depend on the input alone, so that a failure can be repeated. */
+static inline uint64_t fuzz_dice(uint64_t value)
+{
+    return value * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+}
+
+/* Seeks in an indexed recording, steps and narrates, and for some throws of the dice draws. */
+void fuzz_visit(struct tri_recording *recording, uint64_t dice);
+
+/* Indexes a recording, or a Go trace or log, and visits it. */
 void fuzz_replay(struct tri_input *input);

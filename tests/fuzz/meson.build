@@ -3,6 +3,7 @@ harnesses = {
   'gctrace': [[], 1000],
   'go-trace': [declare_dependency(link_with: trace_writer), 1000],
   'heap-dump': [declare_dependency(link_with: dump_writer, dependencies: reenact_dep), 300],
+  'lesson': [course_dep, 200],
   'recording': [real_dep, 400],
   'scenario': [lessons_dep, 1000],
 }

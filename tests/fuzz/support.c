@@ -56,6 +56,20 @@ static void analyse(struct tri_input *events)
         tri_predict(analysis, (struct tri_knobs){200, 64 << 20});
 }
 
+void fuzz_visit(struct tri_recording *recording, uint64_t dice)
+{
+    g_autoptr(TriCursor) cursor = tri_cursor_new(recording);
+    uint64_t steps = tri_recording_progress(recording).steps;
+    g_assert_cmpuint(tri_cursor_seek(cursor, UINT64_MAX), ==, steps);
+    tri_cursor_seek(cursor, dice % (steps + 1));
+    if (dice / 1000 % DRAW_ONE_IN == 0)
+        draw(cursor);
+    for (int i = 0; i < STEPS_TOLD && tri_cursor_back(cursor); i++) {
+        struct tri_narration narration;
+        tri_narrate(tri_cursor_step(cursor), &narration);
+    }
+}
+
 void fuzz_replay(struct tri_input *input)
 {
     g_autoptr(TriInput) events = tri_go_import(input, NULL, NULL);
@@ -65,16 +79,5 @@ void fuzz_replay(struct tri_input *input)
     analyse(events);
     tri_recording_index(recording);
     struct tri_progress progress = tri_recording_progress(recording);
-
-    /* These choices depend on the input alone, so that a failure can be repeated. */
-    uint64_t dice = (progress.time + progress.steps) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
-    g_autoptr(TriCursor) cursor = tri_cursor_new(recording);
-    g_assert_cmpuint(tri_cursor_seek(cursor, UINT64_MAX), ==, progress.steps);
-    tri_cursor_seek(cursor, dice % (progress.steps + 1));
-    if (dice / 1000 % DRAW_ONE_IN == 0)
-        draw(cursor);
-    for (int i = 0; i < STEPS_TOLD && tri_cursor_back(cursor); i++) {
-        struct tri_narration narration;
-        tri_narrate(tri_cursor_step(cursor), &narration);
-    }
+    fuzz_visit(recording, fuzz_dice(progress.time + progress.steps));
 }
