@@ -131,6 +131,7 @@ static void on_edited(struct tri_playground *playground)
 {
     stop_trial(playground);
     playground->shows_text = FALSE;
+    tri_editor_mark_goroutines(playground->editor, NULL);
     g_clear_handle_id(&playground->checking, g_source_remove);
     playground->checking = g_timeout_add(CHECK_MS, check_now, playground);
 }

@@ -198,7 +198,11 @@ static void fill_menus(G_GNUC_UNUSED GtkMenuButton *button, gpointer data)
 static void start_afresh(struct tri_sheet *sheet)
 {
     g_autoptr(GBytes) first = g_resources_lookup_data("/tricolor/ui/first.scenario", 0, NULL);
-    tri_sheet_replace(sheet, g_bytes_get_data(first, NULL), FALSE);
+    /* Translators: a comment in a scenario, so each line begins with "#". */
+    const char *advice =
+        _("# Change anything, then Run. Knock out\n# deletion-barrier, then Explore.");
+    g_autofree char *text = g_strjoin("\n", advice, g_bytes_get_data(first, NULL), NULL);
+    tri_sheet_replace(sheet, text, FALSE);
     keep(sheet, NULL);
 }
 
