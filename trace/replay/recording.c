@@ -100,6 +100,18 @@ static void drop_snapshot(struct tri_recording *recording)
     tri_state_unref(state); /* outside the lock, as it takes a while on a large heap */
 }
 
+/* A file's length tells how far apart the snapshots must end up. Spacing them so at once leaves
+ * even gaps, where thinning them out later leaves some twice as long as others. */
+static void plan_spacing(struct tri_recording *recording, uint64_t events)
+{
+    double fraction = recording->progress.fraction;
+    if (fraction <= 0)
+        return;
+    /* A little wider, since the early ones are closer than they need be. */
+    double even = 1.15 * (double)events / fraction / recording->snapshots->len;
+    recording->snapshot_spacing = MAX(recording->snapshot_spacing, (uint64_t)even);
+}
+
 static void take_snapshot(struct tri_recording *recording, uint64_t events)
 {
     struct tri_snapshot_entry entry = {tri_player_bookmark(recording->indexer), events};
@@ -109,8 +121,10 @@ static void take_snapshot(struct tri_recording *recording, uint64_t events)
     g_mutex_unlock(&recording->lock);
     while (snapshots->len > MOST_SNAPSHOTS ||
            (snapshots->len > FEWEST_SNAPSHOTS &&
-            tri_player_memory(recording->indexer) > SNAPSHOT_BUDGET_BYTES))
+            tri_player_memory(recording->indexer) > SNAPSHOT_BUDGET_BYTES)) {
         drop_snapshot(recording);
+        plan_spacing(recording, events);
+    }
 }
 
 static void publish(struct tri_recording *recording, bool done)
