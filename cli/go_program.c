@@ -49,11 +49,17 @@ static const char *runtime_part(const char *line, const char *end)
     return end;
 }
 
-/* Only the start of what may be the runtime's line is held back, so a prompt shows at once. */
-static bool is_worth_waiting_for(const char *text, size_t size)
+/* The same for a line without its end yet. The rest is passed on, so a prompt shows at once. */
+static const char *possible_runtime_part(const char *line, const char *end)
 {
-    return size < TRI_GC_LINE_MAX_BYTES &&
-           (strncmp(text, "gc ", MIN(size, 3)) == 0 || strncmp(text, TIMER_LINE, size) == 0);
+    size_t size = (size_t)(end - line);
+    if (strncmp(line, "gc ", size) == 0 || strncmp(line, TIMER_LINE, size) == 0)
+        return line;
+    for (const char *at = end - MIN(size, TRI_GC_LINE_MAX_BYTES);
+         (at = memmem(at, (size_t)(end - at), "gc ", 3)); at++)
+        if (at + 3 == end || g_ascii_isdigit(at[3]))
+            return at;
+    return end;
 }
 
 static void sift(struct sieve *sieve, GString *text)
@@ -67,11 +73,9 @@ static void sift(struct sieve *sieve, GString *text)
             cli_write_all(sieve->log_fd, ours, (size_t)(next - ours));
         sieve->heard |= ours < next;
     }
-    if (!is_worth_waiting_for(line, (size_t)(end - line))) {
-        cli_write_all(STDERR_FILENO, line, (size_t)(end - line));
-        line = end;
-    }
-    g_string_erase(text, 0, line - text->str);
+    const char *held = possible_runtime_part(line, end);
+    cli_write_all(STDERR_FILENO, line, (size_t)(held - line));
+    g_string_erase(text, 0, held - text->str);
 }
 
 static void *listen_to_program(void *data)

@@ -117,8 +117,9 @@ static void test_go_program(void)
     shell(0, "printf '" CALM_LOG "' >lines; cat >service <<'END'\n"
              "#!/bin/sh\n"
              "echo \"$GODEBUG $GOGC $GOMEMLIMIT $GOMAXPROCS\"\n"
-             "echo secret >&2; echo 'GC forced' >&2; printf 'prompt: ' >&2\n"
-             "head -c 30 lines >&2; tail -c +31 lines >&2; printf gc >&2\n"
+             "echo secret >&2; echo 'GC forced' >&2\n"
+             "printf 'prompt: %%s' \"$(head -c 30 lines)\" >&2; sleep 0.1\n"
+             "tail -c +31 lines >&2; printf gc >&2\n"
              "exit 3\n"
              "END\n"
              "printf '\\377 Go buildinf:' >>service; chmod +x service");
