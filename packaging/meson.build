@@ -25,10 +25,16 @@ if not build_window
 endif
 
 # With the program's full path, since a desktop's PATH may lack the prefix.
-configure_file(
-  input: app_id + '.desktop.in',
+product += import('i18n').merge_file(
+  input: configure_file(
+    input: app_id + '.desktop.in',
+    output: 'untranslated.desktop',
+    configuration: {'BINDIR': get_option('prefix') / get_option('bindir')},
+  ),
   output: app_id + '.desktop',
-  configuration: {'BINDIR': get_option('prefix') / get_option('bindir')},
+  type: 'desktop',
+  po_dir: meson.project_source_root() / 'po',
+  install: true,
   install_dir: data / 'applications',
 )
 install_data(app_id + '.svg', install_dir: data / 'icons/hicolor/scalable/apps')

@@ -32,7 +32,8 @@ extract_messages() {
     { sources -name '*.[ch]' -o -name '*.def' && scenario_strings >"$scratch/scenarios.c"; } |
         "${xgettext[@]}" --language=C --files-from=- "$scratch/scenarios.c" -o "$scratch/code.pot"
     sources -name '*.ui' | "${xgettext[@]}" --files-from=- -o "$scratch/ui.pot"
-    msgcat --use-first "$scratch/code.pot" "$scratch/ui.pot" -o "$scratch/messages.pot"
+    "${xgettext[@]}" --language=Desktop packaging/*.desktop.in -o "$scratch/launcher.pot"
+    msgcat --use-first "$scratch"/{code,ui,launcher}.pot -o "$scratch/messages.pot"
 }
 
 # run_po4a LANGUAGE CATALOG FOLDER OPTION...
@@ -75,10 +76,12 @@ update() {
 }
 
 check() {
+    local faults=0
+    msgfmt --check-format -o /dev/null "$1" || faults=1
     # Compared both ways: a message that the sources no longer have is stale too.
-    msgfmt --check-format -o /dev/null "$1" &&
-        msgcmp --no-fuzzy-matching "$1" "$2" &&
-        msgcmp --no-fuzzy-matching --use-untranslated "$2" "$1" && return
+    msgcmp --no-fuzzy-matching "$1" "$2" || faults=1
+    msgcmp --no-fuzzy-matching --use-untranslated "$2" "$1" || faults=1
+    ((faults)) || return 0
     echo "$1 is out of step: run ./dev translations, then translate what it marks" >&2
     return 1
 }

@@ -19,6 +19,7 @@ test(
   depends: [tricolor_cli, ticker, sample_programs],
   env: {
     'TRICOLOR': tricolor_cli.full_path(),
+    'CATALOGS': meson.project_build_root() / 'po',
     'TICKER': ticker.full_path(),
     'TRICOLOR_CORPUS': get_option('corpus'),
     'DBUS_SESSION_BUS_ADDRESS': 'disabled:',

@@ -1,4 +1,6 @@
 /* tests/gui/test-hall.c: presenting, themes, small screens and what is remembered. */
+#include <libintl.h>
+
 #include "tests/gui/driver.h"
 
 static int count_panels(void)
@@ -59,11 +61,14 @@ static void test_language_keeps_the_place(void)
     open_window(NULL);
     press("Right Right m Right");
     uint64_t place = position();
+    bindtextdomain("tricolor", g_getenv("CATALOGS"));
     choose_language("zh_CN");
+    g_assert_nonnull(find_label(window->panel, "所有事件"));
     g_assert_cmpstr(g_get_language_names()[0], ==, "zh_CN");
     g_assert_cmpstr(window->preferences.language, ==, "zh_CN");
     g_assert_cmpuint(position(), ==, place);
     choose_language("system");
+    g_assert_nonnull(find_label(window->panel, "All events"));
     g_assert_cmpstr(g_get_language_names()[0], !=, "zh_CN");
     press("alt+Left");
     g_assert_cmpuint(position(), ==, place - 1);

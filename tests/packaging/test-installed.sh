@@ -28,6 +28,11 @@ runs_a_scenario() {
     expect '*"safe"*' "$tricolor" explore --json deletion-barrier
 }
 
+speaks_chinese() {
+    LC_ALL=zh_CN.UTF-8 expect '*最长停顿*' ./linked stats hello.tri
+    LANGUAGE=zh_CN expect '*根与可达性*' ./linked lesson --print roots
+}
+
 foreign_symbols() {
     nm --defined-only --extern-only --format=just-symbols "$@" >symbols
     grep -qx tri_collect symbols || echo "tri_collect is missing"
@@ -107,6 +112,7 @@ bash_completes() {
 
 desktop_files_are_valid() {
     desktop-file-validate "$data"/applications/*.desktop
+    grep -q '^Comment\[zh_CN]=' "$data"/applications/*.desktop
     xmllint --noout "$data"/icons/hicolor/scalable/apps/*.svg
     appstreamcli validate --no-net "$data"/metainfo/*.xml
 }
@@ -126,7 +132,7 @@ files_are_known_by_content() {
 }
 
 cases=(
-    installs programs_do_not_name_the_checkout runs_a_sample runs_a_scenario
+    installs programs_do_not_name_the_checkout runs_a_sample runs_a_scenario speaks_chinese
     libraries_export_only_tri example_builds_as_c example_builds_as_cxx example_links_statically
     example_builds_with_a_subproject man_page_has_every_option bash_completes
 )

@@ -219,7 +219,7 @@ G_GNUC_PRINTF(2, 3) static void go_on(char **text, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *sentence = g_strdup_vprintf(format, arguments), *before = *text;
     va_end(arguments);
-    *text = g_strconcat(before, C_("between sentences", " "), sentence, NULL);
+    *text = g_strdup_printf(C_("two sentences", "%s %s"), before, sentence);
 }
 
 static bool find_assists(const struct tri_analysis *analysis, struct tri_diagnosis *finding)
