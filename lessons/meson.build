@@ -79,9 +79,9 @@ lessons_dep = declare_dependency(
       'scenario.c',
     ),
     shipped,
-    dependencies: [core_dep, glib],
+    dependencies: [core_dep, trace_dep, glib],
   ),
-  dependencies: [core_dep, glib],
+  dependencies: [core_dep, trace_dep, glib],
 )
 
 subdir('texts')

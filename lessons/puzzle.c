@@ -6,6 +6,7 @@
 #include "lessons/explore/search.h"
 #include "lessons/run/history.h"
 #include "lessons/run/policy.h"
+#include "trace/story/label.h"
 
 struct tri_scenario *tri_puzzle_load(const char *path, GError **error)
 {
@@ -26,7 +27,7 @@ const char *tri_puzzle_goal(const struct tri_scenario *puzzle)
 
 const char *tri_puzzle_moral(const struct tri_scenario *puzzle)
 {
-    return puzzle->moral;
+    return tri_translate_remark(puzzle->moral);
 }
 
 bool tri_puzzle_is_solved(const struct tri_session *session)
@@ -91,7 +92,7 @@ struct tri_scenario *tri_puzzle_find(const struct tri_scenario *solution)
     g_auto(GStrv) names = tri_puzzle_list();
     for (char **name = names; *name; name++) {
         g_autoptr(TriScenario) puzzle = load_shipped_puzzle(*name);
-        if (g_str_equal(tri_scenario_title(puzzle), tri_scenario_title(solution)))
+        if (g_str_equal(puzzle->settings.title, solution->settings.title))
             return g_steal_pointer(&puzzle);
     }
     return NULL;

@@ -7,6 +7,7 @@
 #include "lessons/language/settings.h"
 #include "lessons/puzzle.h"
 #include "lessons/shipped.h"
+#include "trace/story/label.h"
 
 #define SCENARIO_FOLDER "/tricolor/scenarios/"
 #define PUZZLE_FOLDER "/tricolor/puzzles/"
@@ -207,12 +208,12 @@ void tri_scenario_free(struct tri_scenario *scenario)
 
 const char *tri_scenario_title(const struct tri_scenario *scenario)
 {
-    return scenario->settings.title;
+    return tri_translate_remark(scenario->settings.title);
 }
 
 const char *tri_scenario_summary(const struct tri_scenario *scenario)
 {
-    return scenario->summary;
+    return tri_translate_remark(scenario->summary);
 }
 
 const char *const *tri_scenario_warnings(const struct tri_scenario *scenario)

@@ -16,21 +16,22 @@ sources() {
     find cli gui lessons samples trace "$@" | sort
 }
 
-# A scenario's title, summary, moral and narration, as C that names the file they came from.
-scenario_strings() {
-    local file
+# What tri_translate_remark() looks up, as C that names the file it came from: a scenario's title,
+# summary, moral and narration, and a sample's notes.
+remarks() {
+    local file lead='^[^#"]*\b((title|summary|moral|say) +|tri_note\([^"]*)' text='"([^"\\]|\\.)+"'
     while read -r file; do
         echo "#line 1 \"$file\""
-        sed -nE 's/^[^#"]*\b(title|summary|moral|say) +("([^"\\]|\\.)+").*/NC_("scenario", \2);/p' \
-            "$file"
-    done < <(sources -name '*.scenario')
+        sed -nE "s/$lead($text).*/NC_(\"remark\", \3);/p" "$file"
+    done < <(sources -name '*.scenario' -o -path 'samples/*.c')
 }
 
 extract_messages() {
     local xgettext=(xgettext --from-code=UTF-8 --add-comments=Translators --keyword=_ --keyword=N_
         '--keyword=C_:1c,2' '--keyword=NC_:1c,2')
-    { sources -name '*.[ch]' -o -name '*.def' && scenario_strings >"$scratch/scenarios.c"; } |
-        "${xgettext[@]}" --language=C --files-from=- "$scratch/scenarios.c" -o "$scratch/code.pot"
+    remarks >"$scratch/remarks.c"
+    sources -name '*.[ch]' -o -name '*.def' |
+        "${xgettext[@]}" --language=C --files-from=- "$scratch/remarks.c" -o "$scratch/code.pot"
     sources -name '*.ui' | "${xgettext[@]}" --files-from=- -o "$scratch/ui.pot"
     "${xgettext[@]}" --language=Desktop packaging/*.desktop.in -o "$scratch/launcher.pot"
     msgcat --use-first "$scratch"/{code,ui,launcher}.pot -o "$scratch/messages.pot"

@@ -211,9 +211,7 @@ const struct token *tokens_expect_word(struct tokens *tokens, const char *what, 
 
 const char *tokens_expect_string(struct tokens *tokens, const char *hint)
 {
-    const char *text = expect_kind(tokens, TOKEN_STRING, _("text in quotes"), hint)->text;
-    /* Those of the shipped scenarios are in the catalog, under a context of their own. */
-    return g_dpgettext2(NULL, "scenario", text);
+    return expect_kind(tokens, TOKEN_STRING, _("text in quotes"), hint)->text;
 }
 
 unsigned tokens_expect_number(struct tokens *tokens, unsigned least, unsigned most,

@@ -2,7 +2,7 @@
 # test-catalogs.sh SOURCE TRICOLOR: the catalogs are in step, and the environment chooses one.
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/../packaging/tap.sh"
-source_root=$1 tricolor=$2
+source_root=$1 tricolor=$(realpath "$2")
 unset "${!LC_@}" LANG LANGUAGE
 
 nothing_is_missing_or_stale() {
@@ -43,9 +43,10 @@ follows_the_environment() {
     speaks collector LANG=zh_CN.UTF-8 LANGUAGE=en
 }
 
-scenarios_are_narrated_in_it() {
+remarks_are_translated_but_not_in_files() {
+    LANGUAGE=zh_CN expect '*标记何时才算完成*' "$tricolor" run --list
     LANGUAGE=zh_CN "$tricolor" run when-is-marking-done -o narrated.tri
-    expect '*留意 C 去了哪里*' "$tricolor" print narrated.tri
+    expect '*Watch where C goes*' "$tricolor" print narrated.tri
 }
 
 pictures_are_drawn_in_it() {
@@ -55,4 +56,4 @@ pictures_are_drawn_in_it() {
 }
 
 run_cases nothing_is_missing_or_stale the_check_finds_each_fault follows_the_environment \
-    scenarios_are_narrated_in_it pictures_are_drawn_in_it
+    remarks_are_translated_but_not_in_files pictures_are_drawn_in_it

@@ -7,6 +7,11 @@
 
 enum { MAX_NAME_BYTES = 56 }; /* so that two names and a dot fit a label */
 
+const char *tri_translate_remark(const char *text)
+{
+    return text ? g_dpgettext2(NULL, "remark", text) : NULL;
+}
+
 void tri_format_text(char *text, size_t size, const char *format, va_list arguments)
 {
     const char *end;

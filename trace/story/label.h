@@ -32,6 +32,10 @@ const char *tri_color_name(enum tri_color color);
 const char *tri_stage_name(enum tri_stage stage);
 const char *tri_activity_name(enum tri_activity activity);
 
+/* A title or remark of a shipped scenario or sample, in the reader's language. Anyone else's comes
+ * back as it is. Files keep the English, so a recording reads in either language. */
+const char *tri_translate_remark(const char *text);
+
 /* vsnprintf() that never cuts a character in two. */
 G_GNUC_PRINTF(3, 0)
 void tri_format_text(char *text, size_t size, const char *format, va_list arguments);

@@ -230,7 +230,7 @@ void tri_tell_cycle(const struct tri_teller *t)
         (t->setup->imported ? tell_import : tell_ready)(t);
         break;
     case TRI_EV_NOTE:
-        tri_headline(t, "%s", t->after->note);
+        tri_headline(t, "%s", tri_translate_remark(t->after->note));
         break;
     case TRI_EV_FAULT:
         tell_fault(t);
