@@ -62,6 +62,9 @@ static void compare_root(void *context, void **slot)
 {
     struct comparison *at = context;
     uint64_t id = object_id(at->p->heap, *slot), *recorded = &at->g->recorded_roots[--at->index];
+    if (!id && in_heap(at->p->heap, *slot) &&
+        !span_starting_at(at->p->heap, tri_object_span(*recorded)))
+        return; /* it dangles into a span that is gone, and has not turned nil */
     if (*recorded != id)
         RECORD(at->p, STACK_SLOT, at->g->id, at->index, id);
     *recorded = id;

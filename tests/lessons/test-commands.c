@@ -20,6 +20,8 @@ static void test_counterexamples_are_saved(void)
     shell(1, "tricolor explore allocate-black --without allocate-black -o lost.tri");
     shell(1, "tricolor check lost.tri");
     assert_contains(shell_out, "VIOLATED");
+    /* N's span is gone by the time it is used, which must not look like a store of nil. */
+    shell(1, "tricolor print lost.tri | grep 'stack-slot.*target=nil'");
     shell(0, "tricolor explore weak-gate --without weak-gate --save-restart -o restart.tri");
     g_assert_cmpint(figure("restart.tri", "restarts"), ==, 1);
 
