@@ -26,8 +26,8 @@ size_t tri_code_length(const char *line)
 
 static bool is_direction(const char *line)
 {
-    static const char *const keywords[] = {"title", "summary",  "goal",
-                                           "moral", "schedule", "expect"};
+    static const char *const keywords[] = {"title",    "summary", "goal",   "moral",
+                                           "schedule", "expect",  "without"};
     size_t length = strcspn(line, " {\"");
     for (size_t i = 0; i < G_N_ELEMENTS(keywords); i++)
         if (length == strlen(keywords[i]) && g_ascii_strncasecmp(line, keywords[i], length) == 0)

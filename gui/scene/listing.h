@@ -1,6 +1,7 @@
 /* gui/scene/listing.h: the lines of a scenario that are its program.
  *
- * Its title, schedule and expectations are left out: they would give away what is to happen. */
+ * Its title, schedule and expectations are left out: they would give away what is to happen. So
+ * are its knock-outs, which the run may have overridden. */
 #pragma once
 
 #include "trace/replay/state.h"

@@ -7,7 +7,7 @@
 /* Kept in the low bits of a span's address. */
 enum { MARK_SEEN = 1, MARK_UNSWEPT = 2, MARK_RELEASED = 4 };
 
-enum { LEAST_SLOT_PIXELS = 3, LEAST_GAPPED = 5, LEAST_HATCHED = 7 };
+enum { LEAST_SLOT_PIXELS = 3, LEAST_GAPPED = 5, LEAST_HATCHED = 7, PAGES_AHEAD = 12 };
 
 struct box {
     int left, top, right, bottom;
@@ -212,6 +212,17 @@ static uintptr_t mark_of(const struct tri_state *state, const struct tri_map_cel
     return MARK_SEEN | (tri_state_page_released(state, cell->page) ? MARK_RELEASED : 0);
 }
 
+/* Spans lie all over memory, and waiting for each in turn would be a third of a repaint. */
+static void prefetch_span(const struct tri_state *state, uint64_t page)
+{
+    const struct tri_span_state *span = tri_state_span(state, page);
+    if (span) {
+        __builtin_prefetch(span);
+        __builtin_prefetch(&span->bits[0][TRI_BITS_DONE]);
+        __builtin_prefetch(&span->bits[2]);
+    }
+}
+
 /* Where cells are smaller than pixels, one in each pixel speaks for the rest. */
 static void paint_cells(const struct painter *painter, struct tri_map_pixels *pixels)
 {
@@ -235,6 +246,7 @@ static void paint_cells(const struct painter *painter, struct tri_map_pixels *pi
             uint64_t index = row * map->columns + column;
             if (index >= map->cells)
                 return;
+            prefetch_span(map->state, index + PAGES_AHEAD * across);
             cell = tri_map_cell(map, index, cell.span);
             uintptr_t mark = mark_of(map->state, &cell);
             if (mark == *last)

@@ -184,6 +184,24 @@ static void test_keeps_shares_of_a_long_log(void)
     g_assert_cmpfloat_with_epsilon(marking / (double)range.to, 0.2, 0.04);
 }
 
+static void test_places_pauses_of_a_long_recording(void)
+{
+    enum { PAUSES = 300000 }; /* more clock readings than are kept */
+    struct tape tape = tape_new();
+    for (uint64_t i = 0; i < PAUSES; i++) {
+        tape.time = i * 1000000;
+        PUT(&tape, 0, PAUSE_BEGIN, TRI_PAUSE_OTHER);
+        PUT(&tape, 0, PAUSE_END, 0);
+    }
+    g_autoptr(TriRecording) recording = tape_recording(&tape);
+    g_autoptr(TriCursor) cursor = tri_cursor_new(recording);
+    for (uint64_t step = 5001; step < 5009; step++) {
+        tri_cursor_seek(cursor, step);
+        g_assert_cmpuint(tri_timeline_time_of(recording, step), ==,
+                         tri_cursor_step(cursor)->after->time);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -191,5 +209,7 @@ int main(int argc, char **argv)
     g_test_add_func("/timeline/from-far-away", test_from_far_away);
     g_test_add_func("/timeline/any-range-of-nonsense", test_any_range_of_nonsense);
     g_test_add_func("/timeline/keeps-shares-of-a-long-log", test_keeps_shares_of_a_long_log);
+    g_test_add_func("/timeline/places-pauses-of-a-long-recording",
+                    test_places_pauses_of_a_long_recording);
     return g_test_run();
 }

@@ -194,7 +194,8 @@ struct tri_pages tri_changed_pages(const struct tri_state *a, const struct tri_s
     return pages;
 }
 
-uint64_t tri_span_color_bits(const struct tri_span_state *span, unsigned word, enum tri_color color)
+inline uint64_t tri_span_color_bits(const struct tri_span_state *span, unsigned word,
+                                    enum tri_color color)
 {
     uint64_t slots = tri_span_slot_bits(span, word);
     if (!slots)
@@ -229,6 +230,7 @@ enum tri_color tri_span_color(const struct tri_span_state *span, unsigned slot)
 void tri_span_tally(const struct tri_span_state *span, uint64_t count[TRI_COLORS])
 {
     for (unsigned word = 0; tri_span_slot_bits(span, word); word++)
+#pragma GCC unroll 5 /* so that each colour is a constant */
         for (int color = 0; color < TRI_COLORS; color++)
             count[color] += tri_count_bits(tri_span_color_bits(span, word, color));
 }

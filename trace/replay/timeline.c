@@ -208,6 +208,25 @@ GArray *tri_timeline_visits(struct tri_recording *recording, struct tri_range ra
     return visits;
 }
 
+static void narrow(struct tri_moment known, enum tri_axis axis, uint64_t at, struct tri_moment *low,
+                   struct tri_moment *high)
+{
+    if (known.step > low->step && known.step < high->step)
+        *(tri_moment_on(known, axis) <= at ? low : high) = known;
+}
+
+/* A long recording keeps few of its clock readings, but every pause. */
+static void narrow_by_pauses(GArray *pauses, enum tri_axis axis, uint64_t at,
+                             struct tri_moment *low, struct tri_moment *high)
+{
+    size_t count = tri_series_count(pauses, axis, at);
+    for (size_t i = count ? count - 1 : 0; i < MIN(count + 1, pauses->len); i++) {
+        const struct tri_pause_span *pause = &g_array_index(pauses, struct tri_pause_span, i);
+        narrow(pause->begin, axis, at, low, high);
+        narrow(pause->end, axis, at, low, high);
+    }
+}
+
 static uint64_t convert(struct tri_recording *recording, enum tri_axis from, uint64_t at)
 {
     enum tri_axis to = from == TRI_AXIS_TIME ? TRI_AXIS_STEPS : TRI_AXIS_TIME;
@@ -221,6 +240,7 @@ static uint64_t convert(struct tri_recording *recording, enum tri_axis from, uin
         low = g_array_index(clock, struct tri_moment, count - 1);
     if (count < clock->len)
         high = g_array_index(clock, struct tri_moment, count);
+    narrow_by_pauses(recording->summary.pauses, from, at, &low, &high);
     return interpolate(at, tri_moment_on(low, from), tri_moment_on(high, from),
                        tri_moment_on(low, to), tri_moment_on(high, to));
 }
