@@ -74,15 +74,6 @@ void tri_course_check_progress(struct tri_course *course, GError *error)
     g_clear_error(&error);
 }
 
-unsigned tri_views_named(const char *const *names)
-{
-    unsigned views = 0;
-    enum tri_view view;
-    for (; *names; names++)
-        views |= tri_view_named(*names, &view) ? TRI_VIEW_BIT(view) : 0;
-    return views;
-}
-
 static void on_changed(TriWindow *window, unsigned changes)
 {
     struct tri_course *course = course_of(window);

@@ -52,6 +52,3 @@ void tri_course_play(struct tri_course *course);
 
 /* Takes the error, if any. A student is told once that progress is not kept, and can go on. */
 void tri_course_check_progress(struct tri_course *course, GError *error);
-
-/* A set of views from their names; unknown ones are left out. */
-unsigned tri_views_named(const char *const *names);

@@ -53,6 +53,15 @@ static const struct tri_picture *picture_of(const struct reader *reader)
 
 /* ---- The views ---- */
 
+static unsigned views_named(const char *const *names)
+{
+    unsigned views = 0;
+    enum tri_view view;
+    for (; *names; names++)
+        views |= tri_view_named(*names, &view) ? TRI_VIEW_BIT(view) : 0;
+    return views;
+}
+
 static gboolean shows_runs(const TriDeck *deck, const struct tri_picture *picture)
 {
     for (size_t side = 0; side < TRI_SIDES; side++) {
@@ -93,7 +102,7 @@ static void show_picture(struct reader *reader)
     const uint64_t steps[TRI_SIDES] = {picture->panes[0].step, picture->panes[1].step};
     TriDeck *deck = deck_of(reader);
     reader->turning = TRUE;
-    tri_window_guide_views(course->window, tri_views_named(picture->views));
+    tri_window_guide_views(course->window, views_named(picture->views));
     if (shows_runs(deck, picture)) {
         tri_travel_start(&reader->travel, deck, steps);
     } else {
@@ -163,17 +172,19 @@ static void write_footer(const struct reader *reader)
 static void write_card(const struct reader *reader)
 {
     const struct tri_lesson_page *page = page_of(reader);
+    gboolean answered = page->choice_count && !is_asking(reader);
+    gboolean opening = reader->page == 0 && !answered;
     tri_card_clear(reader->card);
     tri_card_add_text(reader->card, page->heading, "headline");
-    if (reader->page == 0)
+    if (opening)
         write_goal(reader);
-    if (page->choice_count && !is_asking(reader))
+    if (answered)
         write_answer(reader);
     else
         tri_card_add_markup(reader->card, page->text, NULL);
     for (size_t i = 0; is_asking(reader) && i < page->choice_count; i++)
         tri_card_add_choice(reader->card, i, page->choices[i], TRI_CHOICE_OPEN);
-    if (reader->page == 0)
+    if (opening)
         tri_card_add_text(
             reader->card,
             is_asking(reader)
@@ -199,10 +210,13 @@ static void show_page(struct reader *reader)
     tri_course_check_progress(reader->guide.course, error);
 }
 
+/* The first and last pages are the longest. Between them the card keeps its size, and the views
+ * theirs. */
 static void turn_to(struct reader *reader, size_t page)
 {
+    if (reader->page == 0 || reader->page + 1 == reader->tour->page_count)
+        tri_desk_refit(reader->guide.course->desk);
     reader->page = page;
-    tri_desk_refit(reader->guide.course->desk);
     show_page(reader);
 }
 
