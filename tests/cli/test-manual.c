@@ -12,26 +12,32 @@ static void furnish(void)
              "printf '#!/bin/sh\\nexec samples/hello 100\\n' >server; "
              "printf '#!/bin/sh\\ncat before.log >&2 #\\377 Go buildinf:\\n' >go-service; "
              "chmod +x cli/* server go-service; tricolor run trees --size 10 -o trees.tri");
+    shell(0, "cp server program; cp gc.log service.log; echo '[{\"id\": 1}]' >orders.json; "
+             "cp \"$SOURCE/lessons/scenarios/deletion-barrier.scenario\" steal.scenario; "
+             "mkdir homework; for f in week3 late homework/a; do "
+             "cp \"$SOURCE\"/lessons/puzzles/02-*.scenario $f.scenario; done");
 }
 
 static void run_examples(const char *text)
 {
-    g_autoptr(GRegex) example =
-        g_regex_new("^ {2,}((?:TRICOLOR_|tricolor [a-z]+ [^[]).*)$", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) example = g_regex_new(
+        "^ *((?:TRICOLOR_(?!SOAK)|tricolor [a-z]+ [^[])[^#\\n]*)", G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_assert_true(g_regex_match(example, text, 0, &match));
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_autofree char *line = g_match_info_fetch(match, 1);
-        /* An example that knocks out a safeguard may find a fault. */
+        /* An example that knocks out a safeguard may find a fault, and the homework is not done. */
         shell(0, "PATH=$PWD/cli:$PATH; { %s; } </dev/null >/dev/null%s", line,
-              strstr(line, "--without") ? "; test $? -le 1" : "");
+              strstr(line, "--without") || strstr(line, "homework") ? "; test $? -le 1" : "");
     }
 }
 
 static void test_pages(void)
 {
     furnish();
-    const char *const pages[] = {"command-line", "go-workloads", "invariants"};
+    const char *const pages[] = {"../README", "command-line", "course",     "embedding",
+                                 "go-files",  "go-workloads", "heap-dumps", "invariants",
+                                 "samples",   "scenarios",    "teaching",   "window"};
     for (size_t i = 0; i < G_N_ELEMENTS(pages); i++) {
         shell(0, "cat \"$SOURCE/docs/%s.md\"", pages[i]);
         g_autofree char *page = g_strdup(shell_out);
