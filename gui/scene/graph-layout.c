@@ -289,7 +289,7 @@ static void spread(struct tri_graph *graph, double tall, double width, double he
     graph->bounds = bounds_of(graph, tall * down);
 }
 
-void tri_graph_place_all(struct tri_graph *graph, double width, double height)
+int tri_graph_best_columns(struct tri_graph *graph, double width, double height)
 {
     int best = 0;
     double best_merit = -1;
@@ -300,7 +300,12 @@ void tri_graph_place_all(struct tri_graph *graph, double width, double height)
             best = columns;
         }
     }
-    struct grid grid = grid_of(graph, best);
+    return best;
+}
+
+void tri_graph_place_all(struct tri_graph *graph, int columns, double width, double height)
+{
+    struct grid grid = grid_of(graph, columns);
     fill_grid(&grid);
     spread(graph, grid.height, width, height);
 }

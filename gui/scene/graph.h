@@ -70,9 +70,12 @@ void tri_graph_around(struct tri_graph *graph, const struct tri_state *state, ui
 /* Stacks the groups of roots at the left, over at least this height. Returns the height used. */
 double tri_graph_place_roots(struct tri_graph *graph, double height);
 
-/* Places roots and nodes so that edges run short, rightwards and clear of each other, in a shape
- * that suits a room of this size. */
-void tri_graph_place_all(struct tri_graph *graph, double width, double height);
+/* How many columns of nodes suit a room of this size. It tries them, which moves the nodes. */
+int tri_graph_best_columns(struct tri_graph *graph, double width, double height);
+
+/* Places roots and nodes so that edges run short, rightwards and clear of each other. The room
+ * only stretches the picture. */
+void tri_graph_place_all(struct tri_graph *graph, int columns, double width, double height);
 
 #define TRI_LARGEST_NATURAL_ZOOM 1.7
 

@@ -15,6 +15,8 @@ struct memory {
     uint64_t surveyed; /* 1 + the steps that the recording had; 0 before the first drawing */
     bool whole;
     struct tri_xy room; /* that the whole graph was placed for, in steps of ROOM_GRAIN */
+    int columns;
+    double shape; /* the width over the height that the columns were chosen for */
     uint64_t focus;
 
     /* Finding who points to the selection searches the heap, so the answer is kept. */
@@ -141,6 +143,18 @@ static void draw_caption(const struct tri_diagram *diagram, int index, struct tr
         tri_explain(diagram->canvas, tri_around(center, width, 14), term);
 }
 
+/* Once marking has missed an object, it has missed all that is reachable and still unmarked. */
+static bool is_lost(const struct tri_state *state, uint64_t object, bool reachable)
+{
+    bool at_fault = state->faults && state->fault_object == object;
+    if (!tri_state_bit(state, TRI_BITS_ALLOC, object))
+        return reachable || at_fault;
+    bool marking_is_over = state->phase == TRI_PHASE_TERMINATION ||
+                           tri_span_unswept(state, tri_state_span(state, tri_object_span(object)));
+    return reachable && state->faults && !tri_state_bit(state, TRI_BITS_MARK, object) &&
+           (at_fault || marking_is_over);
+}
+
 /* Says what only the whole graph tells: that an object is garbage, or was freed too soon. */
 static void draw_fate(const struct tri_diagram *diagram, int index, const struct tri_reach *reach)
 {
@@ -150,8 +164,7 @@ static void draw_fate(const struct tri_diagram *diagram, int index, const struct
     enum tri_color color = tri_state_color(state, node->object);
     bool reachable = tri_reach_has(reach, node->object);
     struct tri_pen pen = {round(10.5 * diagram->zoom), theme->muted, 0};
-    bool at_fault = state->faults && state->fault_object == node->object;
-    if (color == TRI_COLOR_FREE ? reachable || at_fault : reachable && at_fault) {
+    if (is_lost(state, node->object, reachable)) {
         tri_ring(diagram->canvas, tri_node_rect(diagram, index), theme->pause);
         draw_caption(diagram, index, TRI_PEN(pen.size + 1, theme->pause, TRI_BOLD), _("LOST"),
                      "lost-object");
@@ -290,6 +303,16 @@ static double aim(struct tri_canvas *canvas, struct tri_rect bounds)
     return viewport.width / canvas->camera.shown.width;
 }
 
+/* Nodes change places only if the room's shape has changed by more than half. */
+static void place(struct memory *memory, double width, double height, bool afresh)
+{
+    if (afresh || fabs(log(width / height / memory->shape)) > log(1.5)) {
+        memory->columns = tri_graph_best_columns(&memory->graph, width, height);
+        memory->shape = width / height;
+    }
+    tri_graph_place_all(&memory->graph, memory->columns, width, height);
+}
+
 static void survey_and_place(struct memory *memory, const struct tri_canvas *canvas)
 {
     uint64_t steps = tri_recording_progress(canvas->shot->recording).steps;
@@ -300,7 +323,7 @@ static void survey_and_place(struct memory *memory, const struct tri_canvas *can
     struct tri_xy room = {ceil(canvas->body.width / ROOM_GRAIN),
                           ceil(canvas->body.height / ROOM_GRAIN)};
     if (memory->whole && (grown || room.x != memory->room.x || room.y != memory->room.y))
-        tri_graph_place_all(&memory->graph, room.x * ROOM_GRAIN, room.y * ROOM_GRAIN);
+        place(memory, room.x * ROOM_GRAIN, room.y * ROOM_GRAIN, grown);
     memory->room = room;
 }
 

@@ -75,6 +75,20 @@ static void test_use_after_free_shows_its_pointer(void)
     g_assert_false(easel_says(easel, TRI_VIEW_OBJECTS, "not alive"));
 }
 
+static void test_labels_every_lost_object(void)
+{
+    g_autoptr(Easel) easel =
+        easel_new(real_scenario("when-is-marking-done", "without=deletion-barrier"), 1280, 720);
+    while (tri_cursor_step(easel->cursor)->event.code != TRI_EV_CYCLE_END)
+        g_assert_true(tri_cursor_forward(easel->cursor));
+    easel_draw(easel, ONLY(OBJECTS), tri_cursor_step(easel->cursor)->number);
+    const GArray *lettering = tri_scene_lettering(easel->scene, TRI_VIEW_OBJECTS);
+    int lost = 0;
+    for (guint i = 0; i < lettering->len; i++)
+        lost += g_str_equal(g_array_index(lettering, struct tri_lettering, i).start, "LOST");
+    g_assert_cmpint(lost, ==, 2); /* C, and D behind it */
+}
+
 static void test_pointer_travels_to_queue(void)
 {
     struct steal steal = steal_new(2);
@@ -341,6 +355,7 @@ int main(int argc, char **argv)
     g_test_add_func("/views/graph-tells-fates", test_graph_tells_fates);
     g_test_add_func("/views/use-after-free-shows-its-pointer",
                     test_use_after_free_shows_its_pointer);
+    g_test_add_func("/views/labels-every-lost-object", test_labels_every_lost_object);
     g_test_add_func("/views/pointer-travels-to-queue", test_pointer_travels_to_queue);
     g_test_add_func("/views/retry-names-its-cause", test_retry_names_its_cause);
     g_test_add_func("/views/formulas-hold-the-numbers", test_formulas_hold_the_numbers);
