@@ -127,10 +127,23 @@ static int export_slides(struct tri_lesson *lesson, const struct options *option
 
 /* ---- Which lessons ---- */
 
+static bool is_puzzle(const char *name)
+{
+    g_auto(GStrv) shipped = tri_puzzle_list();
+    return g_str_has_suffix(name, ".scenario") ||
+           g_strv_contains((const char *const *)shipped, name);
+}
+
 static int do_named(char **names, lesson_job *job, const struct options *options)
 {
     int worst = CLI_OK;
     for (char **name = names; *name; name++) {
+        if (is_puzzle(*name)) {
+            cli_say("%s is a puzzle, which has no pages; `tricolor lesson %s` opens it", *name,
+                    *name);
+            worst = CLI_BAD_INPUT;
+            continue;
+        }
         g_autoptr(GError) error = NULL;
         g_autoptr(TriLesson) lesson = tri_lesson_load(*name, &error);
         int status = lesson ? job(lesson, options) : cli_fail(error);
@@ -153,13 +166,6 @@ static int do_all(lesson_job *job, const struct options *options)
         }
     }
     return worst;
-}
-
-static bool is_puzzle(const char *name)
-{
-    g_auto(GStrv) shipped = tri_puzzle_list();
-    return g_str_has_suffix(name, ".scenario") ||
-           g_strv_contains((const char *const *)shipped, name);
 }
 
 /* A lesson's faults are told here, in the terminal where its author is working. */

@@ -17,7 +17,7 @@ static int print_help(void)
 {
     printf("Tricolor shows a real concurrent garbage collector at work.\n\n"
            "Usage: tricolor [COMMAND] [ARGUMENTS]\n\n"
-           "Without a command, it opens the window on a small scenario.\n\nCommands:\n");
+           "Without a command, it opens the window on the first lesson.\n\nCommands:\n");
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         printf("  %-9s %s\n", commands[i]->name, commands[i]->summary);
     printf("\nExamples:\n"

@@ -5,7 +5,7 @@
 
 const struct tri_sample tri_samples[] = {
     {"hello", N_("A first program: it builds lists and drops them"), 20000, false},
-    {"trees", N_("Two goroutines build and drop binary trees beside one that stays alive"), 12,
+    {"trees", N_("Two goroutines build and drop binary trees beside one that stays alive"), 14,
      false},
     {"cache", N_("A server replaces entries of a large cache and times each request"), 5000, false},
     {"json", N_("Loads a JSON document into the heap, then queries and edits it"), 300, true},
