@@ -25,9 +25,9 @@ tri_rgb tri_map_shade(const struct tri_theme *theme, int shade)
 {
     switch (shade) {
     case TRI_COLOR_FREE:
-        return tri_blend(theme->panel, theme->program, theme->dark ? 0.22 : 0.16);
+        return tri_blend(theme->panel, theme->program, 0.24);
     case TRI_COLOR_WHITE: /* ivory, where pure white would pass for an empty panel */
-        return tri_blend(theme->white, theme->barrier, theme->dark ? 0 : 0.08);
+        return tri_blend(theme->white, theme->barrier, theme->dark ? 0 : 0.05);
     case TRI_COLOR_PENDING:
         return theme->barrier;
     case TRI_COLOR_GRAY:
@@ -37,7 +37,7 @@ tri_rgb tri_map_shade(const struct tri_theme *theme, int shade)
     case TRI_SHADE_DEAD:
         return tri_blend(theme->white, theme->sweep, theme->dark ? 0.9 : 0.55);
     case TRI_SHADE_FREE_PAGE:
-        return tri_blend(theme->panel, theme->program, 0.36);
+        return tri_blend(theme->panel, theme->program, 0.46);
     default:
         return tri_blend(theme->panel, theme->accent, 0.36);
     }
@@ -305,8 +305,9 @@ void tri_map_pixels_draw(struct tri_map_pixels *pixels, const struct tri_span_ma
             return;
         if (fresh)
             fill(&painter, (struct box){0, 0, painter.width, painter.height},
-                 tri_cell_is_card(tri_map_rect(map, &canvas->camera, 0)) ? canvas->theme->panel
-                                                                         : canvas->theme->border);
+                 tri_cell_is_card(tri_map_rect(map, &canvas->camera, 0))
+                     ? canvas->theme->panel
+                     : tri_blend(canvas->theme->panel, canvas->theme->faint, 0.3));
         paint_cells(&painter, pixels);
         cairo_surface_mark_dirty(pixels->image);
         g_clear_pointer(&pixels->state, tri_state_unref);

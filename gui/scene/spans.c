@@ -245,12 +245,14 @@ static void draw_legend(struct tri_canvas *canvas, struct tri_rect row)
     const struct tri_theme *theme = canvas->theme;
     tri_legend_entry(canvas, &row, tri_map_shade(theme, TRI_COLOR_WHITE), _("white"), "white");
     tri_legend_entry(canvas, &row, tri_map_shade(theme, TRI_COLOR_FREE), _("free slot"), "free");
-    tri_legend_entry(canvas, &row, tri_map_shade(theme, TRI_SHADE_DEAD), _("dead, unswept"),
-                     "sweep");
+    if (canvas->state->unswept_spans)
+        tri_legend_entry(canvas, &row, tri_map_shade(theme, TRI_SHADE_DEAD), _("dead, unswept"),
+                         "sweep");
     tri_legend_entry(canvas, &row, tri_map_shade(theme, TRI_SHADE_FREE_PAGE), _("free page"),
                      "page");
-    tri_legend_entry(canvas, &row, tri_map_shade(theme, TRI_SHADE_RELEASED),
-                     _("returned to the OS"), "scavenger");
+    if (canvas->state->pages_released)
+        tri_legend_entry(canvas, &row, tri_map_shade(theme, TRI_SHADE_RELEASED),
+                         _("returned to the OS"), "scavenger");
 }
 
 static void draw_remarks(struct tri_canvas *canvas)

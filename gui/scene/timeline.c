@@ -6,6 +6,7 @@ enum {
     LABELS_WIDTH = 40,
     RULER_HEIGHT = 17,
     USUAL_LANE = 30,
+    LOWEST_ENTRY = 14,
     NARROWEST_BAR = 4,
     NARROWEST_PAUSE = 2,
     PAUSE_SPACING = 12,
@@ -174,9 +175,20 @@ static void draw_labels(const struct tri_chart *chart, struct tri_rect column)
     }
 }
 
+static bool may_appear(const struct tri_setup *setup, enum tri_activity activity)
+{
+    if (setup->imported == TRI_IMPORTED_LOG)
+        return activity == TRI_DOING_DEDICATED || activity == TRI_DOING_PAUSE;
+    if (setup->imported)
+        return activity != TRI_DOING_MARK_DONE && activity != TRI_DOING_RUNTIME;
+    return setup->detail >= TRI_LEVEL_OBJECTS ||
+           (activity != TRI_DOING_PROGRAM && activity != TRI_DOING_RUNTIME);
+}
+
+/* The last entries give way in a low timeline. */
 static void draw_legend(struct tri_canvas *canvas, struct tri_rect column)
 {
-    static const struct {
+    static const struct entry {
         enum tri_activity activity;
         const char *label, *term;
     } entries[] = {
@@ -185,22 +197,27 @@ static void draw_legend(struct tri_canvas *canvas, struct tri_rect column)
         {TRI_DOING_ASSIST, N_("assist"), "assist"},
         {TRI_DOING_SWEEP, N_("sweep"), "sweep"},
         {TRI_DOING_PROGRAM, N_("program"), "mutator"},
+        {TRI_DOING_RUNTIME, N_("runtime"), "runtime"},
+        {TRI_DOING_MARK_DONE, N_("gcMarkDone"), "gcmarkdone"},
     };
-    const struct tri_setup *setup = &canvas->state->setup;
-    bool tells_gs = setup->detail >= TRI_LEVEL_OBJECTS || setup->imported;
-    size_t count = has_ps(canvas) ? G_N_ELEMENTS(entries) - !tells_gs : 2;
-    column = tri_around(tri_center(column), column.width, 16.0 * (double)count);
-    for (size_t i = 0; i < count; i++) {
-        struct tri_rect row = tri_cut_top(&column, 16);
-        tri_legend_entry(canvas, &row, tri_activity_color(canvas->theme, entries[i].activity),
-                         _(entries[i].label), entries[i].term);
+    const struct entry *shown[G_N_ELEMENTS(entries)];
+    unsigned count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(entries) && (count + 1) * LOWEST_ENTRY <= column.height;
+         i++)
+        if (may_appear(&canvas->state->setup, entries[i].activity))
+            shown[count++] = &entries[i];
+    column = tri_around(tri_center(column), column.width, MIN(column.height, 16.0 * count));
+    for (unsigned i = 0; i < count; i++) {
+        struct tri_rect row = tri_grid_cell(column, 1, count, 0, i);
+        tri_legend_entry(canvas, &row, tri_activity_color(canvas->theme, shown[i]->activity),
+                         _(shown[i]->label), shown[i]->term);
     }
 }
 
 static void draw(struct tri_canvas *canvas)
 {
     struct tri_rect body = tri_inset(canvas->body, 0, 3);
-    struct tri_rect legend = tri_cut_right(&body, 76), labels = tri_cut_left(&body, LABELS_WIDTH);
+    struct tri_rect legend = tri_cut_right(&body, 94), labels = tri_cut_left(&body, LABELS_WIDTH);
     struct tri_rect ruler = tri_cut_bottom(&body, RULER_HEIGHT);
     struct tri_chart chart = tri_chart_of_recording(canvas, body);
     tri_chart_backdrop(&chart, paint);

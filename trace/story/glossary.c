@@ -60,6 +60,8 @@ const struct tri_term tri_glossary[] = {
     {"dirty-stack", N_("Dirty stack"),
      N_("Up to Go 1.7, a stack whose goroutine ran after it was scanned. The last pause scans it "
         "again.")},
+    {"runtime", N_("Runtime"),
+     N_("In the timeline, goroutines that run finalizers and cleanups, and the scavenger.")},
     {"safepoint", N_("Safepoint"),
      N_("A place where a goroutine can be stopped with all its pointers known.")},
     {"goroutine-leak", N_("Goroutine leak"),
