@@ -144,9 +144,9 @@ void tri_card_announce(TriCard *card)
 {
     g_autoptr(GString) spoken = g_string_new(NULL);
     read_labels(GTK_WIDGET(card->body), spoken);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(card->scroller), GTK_ACCESSIBLE_PROPERTY_LABEL,
+    gtk_accessible_update_property(GTK_ACCESSIBLE(card->text), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    spoken->str, -1);
-    gtk_widget_grab_focus(GTK_WIDGET(card->scroller));
+    gtk_root_set_focus(gtk_widget_get_root(GTK_WIDGET(card)), GTK_WIDGET(card->text));
 }
 
 gboolean tri_card_press_digit(TriCard *card, guint key)

@@ -86,7 +86,7 @@ static void test_movers_keep_their_numbers(void)
     open_course("06-the-handover");
     press("1");
     g_assert_true(says("use r") && says("cfg.next.f = nil"));
-    press("1");
+    press("Tab Return");
     g_assert_false(says("use r"));
 }
 
