@@ -2,11 +2,11 @@
 
 #include "gui/course/card.h"
 
-enum { LEAST_WIDE = 1200, LEAST_FONT = 16, CARD_EMS = 22, EDITOR_EMS = 25, SPINNER = 32 };
+enum { LEAST_WIDE = 1200, LEAST_FONT = 16, CARD_EMS = 22, EDITOR_EMS = 25 };
 
 struct _TriDesk {
     GtkWidget parent;
-    GtkWidget *views, *guide, *spinner;
+    GtkWidget *views, *guide, *stand_in;
     GtkCssProvider *style;
     double text_scale;
     int font; /* px, as `style` has it */
@@ -77,8 +77,11 @@ static void place(GtkWidget *widget, int x, int y, int width, int height)
 
 static void place_views(TriDesk *desk, int x, int width, int height)
 {
-    place(desk->views, x, 0, width, height);
-    place(desk->spinner, x + (width - SPINNER) / 2, (height - SPINNER) / 2, SPINNER, SPINNER);
+    gboolean replaced = desk->stand_in && has_guide(desk);
+    gtk_widget_set_child_visible(desk->views, !replaced);
+    if (desk->stand_in)
+        gtk_widget_set_child_visible(desk->stand_in, replaced);
+    place(replaced ? desk->stand_in : desk->views, x, 0, width, height);
 }
 
 static void place_beside(TriDesk *desk, int share, int width, int height)
@@ -154,11 +157,13 @@ void tri_desk_set_text_scale(TriDesk *desk, double scale)
     adapt(desk);
 }
 
-void tri_desk_set_waiting(TriDesk *desk, gboolean waiting)
+void tri_desk_set_stand_in(TriDesk *desk, GtkWidget *stand_in)
 {
-    gtk_widget_set_child_visible(desk->views, !waiting);
-    gtk_widget_set_child_visible(desk->spinner, waiting);
-    gtk_spinner_set_spinning(GTK_SPINNER(desk->spinner), waiting);
+    g_clear_pointer(&desk->stand_in, gtk_widget_unparent);
+    desk->stand_in = stand_in;
+    if (stand_in)
+        gtk_widget_set_parent(stand_in, GTK_WIDGET(desk));
+    gtk_widget_set_child_visible(desk->views, !stand_in);
     gtk_widget_queue_allocate(GTK_WIDGET(desk));
 }
 
@@ -168,7 +173,7 @@ void tri_desk_set_guide(TriDesk *desk, GtkWidget *guide)
     desk->guide = guide;
     if (guide)
         gtk_widget_insert_after(guide, GTK_WIDGET(desk), NULL);
-    tri_desk_set_waiting(desk, FALSE);
+    tri_desk_set_stand_in(desk, NULL);
     adapt(desk);
 }
 
@@ -178,7 +183,7 @@ static void tri_desk_dispose(GObject *object)
     g_clear_handle_id(&desk->adapting, g_source_remove);
     g_clear_pointer(&desk->guide, gtk_widget_unparent);
     g_clear_pointer(&desk->views, gtk_widget_unparent);
-    g_clear_pointer(&desk->spinner, gtk_widget_unparent);
+    g_clear_pointer(&desk->stand_in, gtk_widget_unparent);
     if (desk->style)
         gtk_style_context_remove_provider_for_display(gdk_display_get_default(),
                                                       GTK_STYLE_PROVIDER(desk->style));
@@ -200,8 +205,6 @@ static void tri_desk_init(TriDesk *desk)
     gtk_style_context_add_provider_for_display(gdk_display_get_default(),
                                                GTK_STYLE_PROVIDER(desk->style),
                                                GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
-    desk->spinner = gtk_spinner_new();
-    gtk_widget_set_parent(desk->spinner, GTK_WIDGET(desk));
     gtk_widget_set_vexpand(GTK_WIDGET(desk), TRUE);
 }
 
@@ -210,6 +213,5 @@ TriDesk *tri_desk_new(GtkWidget *views)
     TriDesk *desk = g_object_new(TRI_TYPE_DESK, NULL);
     desk->views = views;
     gtk_widget_set_parent(views, GTK_WIDGET(desk));
-    tri_desk_set_waiting(desk, FALSE);
     return desk;
 }

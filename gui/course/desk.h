@@ -10,10 +10,10 @@
 G_DECLARE_FINAL_TYPE(TriDesk, tri_desk, TRI, DESK, GtkWidget)
 
 TriDesk *tri_desk_new(GtkWidget *views);
-void tri_desk_set_guide(TriDesk *desk, GtkWidget *guide); /* may be NULL; ends any waiting */
+void tri_desk_set_guide(TriDesk *desk, GtkWidget *guide); /* may be NULL; ends any stand-in */
 
-/* A spinner stands in for the views, which have nothing to do with the guide yet. */
-void tri_desk_set_waiting(TriDesk *desk, gboolean waiting);
+/* Shown in place of the views while they have nothing to do with the guide. NULL ends that. */
+void tri_desk_set_stand_in(TriDesk *desk, GtkWidget *stand_in);
 
 /* A guide's text grows with the window, and by this factor. */
 void tri_desk_set_text_scale(TriDesk *desk, double scale);

@@ -12,6 +12,8 @@
 /* What has become of a page's question, if it is not the index of the student's choice. */
 enum { UNANSWERED = -1, REVEALED = -2 };
 
+enum { SPINNER_SIZE = 32 };
+
 struct reader {
     struct tri_guide guide;
     struct tri_lesson *lesson;
@@ -345,7 +347,7 @@ static void finish_preparing(void *data, void *owner)
         return;
     }
     reader->tour = g_steal_pointer(&preparation->tour);
-    tri_desk_set_waiting(reader->guide.course->desk, FALSE);
+    tri_desk_set_stand_in(reader->guide.course->desk, NULL);
     reader->answers = g_new0(int, reader->tour->page_count);
     forget_answers(reader);
     unsigned page = tri_standing_of(tri_lesson_name(reader->lesson)).page;
@@ -404,7 +406,10 @@ void tri_open_lesson(struct tri_course *course, struct tri_lesson *lesson)
     reader->lesson = tri_lesson_ref(lesson);
     add_controls(reader);
     tri_course_set_guide(course, &reader->guide);
-    tri_desk_set_waiting(course->desk, TRUE);
+    tri_desk_set_stand_in(course->desk,
+                          g_object_new(GTK_TYPE_SPINNER, "spinning", TRUE, "width-request",
+                                       SPINNER_SIZE, "height-request", SPINNER_SIZE, "halign",
+                                       GTK_ALIGN_CENTER, "valign", GTK_ALIGN_CENTER, NULL));
 
     tri_card_add_text(reader->card, tri_lesson_title(lesson), "headline");
     write_goal(reader);

@@ -162,6 +162,7 @@ static void show_trial(struct tri_playground *playground, const struct tri_trial
     TriWindow *window = window_of(playground);
     GtkWidget *editor = GTK_WIDGET(playground->editor);
     gboolean typing = gtk_window_get_focus(GTK_WINDOW(window)) == editor;
+    tri_desk_set_stand_in(playground->guide.course->desk, NULL);
     tri_window_guide_views(window, tri_play_views(trial->play));
     tri_course_show(playground->guide.course,
                     tri_document_new(trial->recording, trial->play->settings.title), NULL);
@@ -200,18 +201,12 @@ static gboolean watch_trial(gpointer data)
 }
 
 /* What the views showed before would pass for a run of the faulty text. */
-static void show_empty_heap(struct tri_playground *playground)
+static void show_nothing(struct tri_playground *playground)
 {
-    static const char text[] = "go G1 {}";
-    g_autoptr(TriPlay) play =
-        tri_play_new(tri_scenario_parse(_("Playground"), text, strlen(text), NULL), NULL);
-    struct tri_trial *trial = tri_trial_new(play, FALSE);
-    tri_trial_make(trial, NULL);
-    playground->plays = FALSE;
-    if (trial->recording)
-        show_trial(playground, trial);
-    playground->shows_text = FALSE;
-    tri_trial_free(trial);
+    tri_desk_set_stand_in(playground->guide.course->desk,
+                          g_object_new(ADW_TYPE_STATUS_PAGE, "title", _("Nothing to Show Yet"),
+                                       "description",
+                                       _("Correct the error in the scenario, then run it."), NULL));
 }
 
 enum purpose { PREVIEW, RUN, EXPLORE };
@@ -223,7 +218,7 @@ static void start_trial(struct tri_playground *playground, enum purpose purpose)
     if (!play) {
         tri_editor_go_to_error(playground->editor);
         if (purpose == PREVIEW)
-            show_empty_heap(playground);
+            show_nothing(playground);
         return;
     }
     playground->trial = tri_trial_new(play, purpose == EXPLORE);

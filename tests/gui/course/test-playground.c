@@ -61,12 +61,14 @@ static void test_marks_an_error_in_place(void)
     close_window();
     open_playground();
     g_assert_true(says("Line 3:"));
-    g_assert_cmpstr(deck->sides[0]->name, ==, "Playground");
+    g_assert_true(says("Nothing to Show Yet") && !is_shown(TRI_VIEW_OBJECTS));
     press("shift+End");
     type("new");
     AWAIT(says("No errors"));
     gtk_text_buffer_get_start_iter(gtk_text_view_get_buffer(editor), &place);
     g_assert_false(gtk_text_iter_forward_to_tag_toggle(&place, fault_tag()));
+    press("ctrl+Return");
+    AWAIT(is_shown(TRI_VIEW_OBJECTS));
 }
 
 static void test_runs_and_explores_under_the_switches(void)
