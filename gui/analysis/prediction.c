@@ -98,9 +98,8 @@ static void on_slid(struct page *page)
 {
     static const struct tri_errand errand = {predict, finish_forecast, free_forecast};
     struct tri_knobs knobs = knobs_of(page);
-    g_autofree char *gogc =
-        knobs.gogc < 0 ? g_strdup("off") : g_strdup_printf("%lld", (long long)knobs.gogc);
-    gtk_label_set_text(page->gogc.value, gogc);
+    gtk_label_set_text(page->gogc.value,
+                       tri_label_quantity(value_of(&page->gogc), TRI_UNIT_GOGC).text);
     gtk_label_set_text(page->limit.value, tri_label_bytes(knobs.memory_limit).text);
     page->stale = page->predicting != NULL;
     if (page->stale)

@@ -37,7 +37,7 @@ struct report {
     GCancellable *studying;
     guint timer;
     gboolean outdated; /* `shown` is not of what the deck has now */
-    gboolean was_live;
+    gboolean was_live, was_stopped;
 };
 
 static void clear_studies(struct studies *studies)
@@ -200,17 +200,19 @@ static void show_scope(struct report *report)
 static void update(void *data, unsigned changes)
 {
     struct report *report = data;
-    gboolean live = tri_deck_is_live(report->deck);
+    gboolean live = tri_deck_is_live(report->deck), stopped = report->deck->sides[0]->stopped;
     if (changes & TRI_CHANGED_DOCUMENTS) {
         clear_studies(&report->shown);
         adw_bin_set_child(report->content,
                           g_object_new(ADW_TYPE_STATUS_PAGE, "title", _("Analysing…"), NULL));
     }
-    if (changes & (TRI_CHANGED_DOCUMENTS | TRI_CHANGED_STRETCH) || live != report->was_live) {
+    if (changes & (TRI_CHANGED_DOCUMENTS | TRI_CHANGED_STRETCH) || live != report->was_live ||
+        stopped != report->was_stopped) {
         show_scope(report);
         study_after(report, changes == TRI_CHANGED_STRETCH ? SETTLE_MS : 0);
     }
     report->was_live = live;
+    report->was_stopped = stopped;
     gtk_widget_set_visible(report->refresh, live);
 }
 

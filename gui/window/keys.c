@@ -115,6 +115,7 @@ static const enum tri_view views_by_digit[] = {
 struct binding {
     char *action;
     GtkPropagationPhase phase;
+    gboolean insists; /* Escape and the function keys, which GTK's panes would otherwise take */
 };
 
 /* Sliders, tables and lists of rows have their own use for the arrows, Home, End and Space. */
@@ -128,7 +129,7 @@ static gboolean focus_wants(GtkWidget *focus, const struct binding *binding)
 {
     if (gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER))
         return TRUE;
-    if (binding->phase == GTK_PHASE_BUBBLE || g_str_equal(binding->action, "win.escape"))
+    if (binding->phase == GTK_PHASE_BUBBLE || binding->insists)
         return FALSE;
     return GTK_IS_EDITABLE(focus) || GTK_IS_TEXT_VIEW(focus) || is_navigated(focus) ||
            (g_str_equal(binding->action, "win.play") &&
@@ -157,6 +158,7 @@ static void bind(GtkEventController *controller, const char *key, const char *de
     struct binding *binding = g_new(struct binding, 1);
     g_autoptr(GVariant) target = NULL;
     binding->phase = gtk_event_controller_get_propagation_phase(controller);
+    binding->insists = *key == 'F' || g_str_equal(key, "Escape");
     g_action_parse_detailed_name(detailed_action, &binding->action, &target, NULL);
     GtkShortcut *shortcut =
         gtk_shortcut_new(gtk_shortcut_trigger_parse_string(key),

@@ -176,7 +176,7 @@ static void toggle_view_named(TriWindow *window, const char *name)
     unsigned bit = view_bit(name), views = tri_stage_views(window->stage) ^ bit;
     while (window->presenting && __builtin_popcount(views & ~TRI_STRIPS) > MOST_PRESENTED_PANELS) {
         unsigned others = views & ~TRI_STRIPS & ~bit;
-        views &= ~(1U << g_bit_nth_msf(others, -1));
+        views &= ~(others & -others); /* the first of them */
     }
     choose_views(window, views);
 }

@@ -332,9 +332,21 @@ static void restore_size(TriWindow *window)
         gtk_window_maximize(GTK_WINDOW(window));
 }
 
+/* With no compositor, the strip beside a menu's arrow is black. */
+static void remove_arrows(GtkWidget *widget)
+{
+    if (GTK_IS_POPOVER(widget))
+        gtk_popover_set_has_arrow(GTK_POPOVER(widget), FALSE);
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
+         child = gtk_widget_get_next_sibling(child))
+        remove_arrows(child);
+}
+
 TriWindow *tri_window_new(void)
 {
     TriWindow *window = g_object_new(TRI_TYPE_WINDOW, NULL);
+    if (!gdk_display_is_composited(gdk_display_get_default()))
+        remove_arrows(GTK_WIDGET(window));
     restore_size(window);
     gtk_window_present(GTK_WINDOW(window));
     return window;

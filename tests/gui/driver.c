@@ -31,14 +31,6 @@ void keep_waiting(gint64 began, const char *what)
 
 /* ---- Other programs ---- */
 
-static void note_exit(GObject *process, GAsyncResult *result, gpointer done)
-{
-    g_autoptr(GError) error = NULL;
-    g_subprocess_wait_check_finish(G_SUBPROCESS(process), result, &error);
-    g_assert_no_error(error);
-    *(gboolean *)done = TRUE;
-}
-
 static G_GNUC_PRINTF(1, 2) void run(const char *format, ...)
 {
     va_list args;
@@ -51,9 +43,8 @@ static G_GNUC_PRINTF(1, 2) void run(const char *format, ...)
     g_autoptr(GSubprocess) process =
         g_subprocess_newv((const char *const *)argv, G_SUBPROCESS_FLAGS_STDOUT_SILENCE, &error);
     g_assert_no_error(error);
-    gboolean done = FALSE;
-    g_subprocess_wait_check_async(process, NULL, note_exit, &done);
-    AWAIT(done);
+    AWAIT(!g_subprocess_get_identifier(process));
+    g_assert_true(g_subprocess_get_successful(process));
 }
 
 char *test_path(const char *name)

@@ -55,8 +55,10 @@ static void test_finding_leads_to_its_moment(void)
 
     click(await_in_report("Assists"));
     await_in_report("record an execution trace");
-    press("F8");
-    g_assert_true(is_shown(TRI_VIEW_PACER));
+
+    click(await_in_report("Verdict"));
+    click(await_in_report("Open the Lesson"));
+    AWAIT(find_label(window, "Goal:") && !window->stage->analysing);
 }
 
 static gboolean first_cell_is(GtkWidget *table, const char *text)
@@ -115,6 +117,8 @@ static void test_predicts(void)
     g_assert_cmpuint(position(), ==, place);
     g_assert_cmpstr(beside("GOGC", 2), ==, "300");
     await_in_report(tri_label_change(40, 80).text); /* a peak of four times the live heap */
+    press("F8");
+    g_assert_true(is_shown(TRI_VIEW_PACER));
 }
 
 static void test_before_and_after(void)

@@ -95,6 +95,17 @@ static void test_stopping_spares_the_program(void)
     g_remove(pulse);
 }
 
+static void test_analyses_while_running(void)
+{
+    g_autofree char *pulse = watch_ticker();
+    press("F8");
+    AWAIT(find_label(window->stage->report, "Collector CPU"));
+    g_assert_nonnull(find_label(window->stage->report, "Update"));
+    g_remove(pulse);
+    await_recording();
+    AWAIT(!find_label(window->stage->report, "Update"));
+}
+
 static void test_death_leaves_the_recording(void)
 {
     g_autofree char *pulse = watch_ticker();
@@ -150,6 +161,7 @@ void add_live_tests(void)
     add_test("/live/follows-scrubs-back-and-saves", test_follows_scrubs_back_and_saves);
     add_test("/live/holds-and-closing-releases", test_holds_and_closing_releases);
     add_test("/live/stopping-spares-the-program", test_stopping_spares_the_program);
+    add_test("/live/analyses-while-running", test_analyses_while_running);
     add_test("/live/death-leaves-the-recording", test_death_leaves_the_recording);
     add_test("/live/follows-a-pipe", test_follows_a_pipe);
     add_test("/live/run-dialog", test_run_dialog);
