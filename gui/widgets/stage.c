@@ -124,10 +124,11 @@ static void hide_panels(struct tri_rect areas[TRI_VIEWS])
             areas[view] = (struct tri_rect){0};
 }
 
-/* A low frame, as above a lesson's text, still gets legible words: each view shrinks if it must. */
+/* One or two panels in a low frame, as above a lesson's text, still get legible words. */
 static double scale_for(unsigned views, double width, double height)
 {
-    return MAX(tri_frame_scale(views, width, height), MIN(0.85, width / WIDE));
+    gboolean few = __builtin_popcount(views & ~TRI_STRIPS) <= 2;
+    return MAX(tri_frame_scale(views, width, height), few ? MIN(0.85, width / WIDE) : 0);
 }
 
 static void size_allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int baseline)

@@ -248,7 +248,6 @@ static void present(TriWindow *window, G_GNUC_UNUSED GVariant *target)
     tri_window_leave_start_page(window);
     tri_window_show_analysis(window, FALSE);
     window->presenting = !window->presenting;
-    tri_set_css_class(GTK_WIDGET(window), "presenting", window->presenting);
     window->panel_presented = FALSE;
     gtk_widget_set_visible(window->blackout, FALSE);
     g_object_set(window, "fullscreened", window->presenting, NULL);

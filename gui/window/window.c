@@ -84,15 +84,23 @@ void tri_window_set_state(TriWindow *window, const char *name, GVariant *state)
 
 /* ---- Messages ---- */
 
+static gboolean hide_notice(gpointer data)
+{
+    TriWindow *window = data;
+    window->notice_timer = 0;
+    gtk_widget_set_visible(window->notice, FALSE);
+    return G_SOURCE_REMOVE;
+}
+
+/* Not an AdwToast: in libadwaita 1.2, quickly replacing one can use freed memory, and it would
+ * cover the narration. */
 void tri_window_notice(TriWindow *window, const char *text)
 {
-    if (window->toast)
-        adw_toast_dismiss(window->toast);
-    g_clear_object(&window->toast);
-    g_autofree char *markup = g_markup_escape_text(text, -1);
-    window->toast = adw_toast_new(markup);
-    adw_toast_set_timeout(window->toast, 2);
-    adw_toast_overlay_add_toast(window->toasts, g_object_ref(window->toast));
+    enum { NOTICE_MS = 3000 };
+    gtk_label_set_text(GTK_LABEL(window->notice), text);
+    gtk_widget_set_visible(window->notice, TRUE);
+    g_clear_handle_id(&window->notice_timer, g_source_remove);
+    window->notice_timer = g_timeout_add(NOTICE_MS, hide_notice, window);
 }
 
 void tri_window_complain(TriWindow *window, const char *heading, const char *text)
@@ -235,6 +243,7 @@ static gboolean close_request(GtkWindow *widget)
 static void tri_window_dispose(GObject *object)
 {
     TriWindow *window = TRI_WINDOW(object);
+    g_clear_handle_id(&window->notice_timer, g_source_remove);
     if (window->screens)
         g_signal_handlers_disconnect_by_data(g_steal_pointer(&window->screens), window);
     g_object_run_dispose(G_OBJECT(window->deck)); /* lets a held program go */
@@ -249,7 +258,6 @@ static void tri_window_finalize(GObject *object)
     g_object_unref(window->colors);
     g_object_unref(window->actions);
     g_object_unref(window->deck);
-    g_clear_object(&window->toast);
     tri_preferences_clear(&window->preferences);
     g_free(window->requested_path);
     G_OBJECT_CLASS(tri_window_parent_class)->finalize(object);
@@ -265,7 +273,7 @@ static void tri_window_class_init(TriWindowClass *class)
         const char *id;
         glong offset;
     } parts[] = {PART(header), PART(panel),      PART(blackout),     PART(title),
-                 PART(toasts), PART(screens),    PART(pages),        PART(waiting),
+                 PART(notice), PART(screens),    PART(pages),        PART(waiting),
                  PART(column), PART(paned),      PART(views_button), PART(recent),
                  PART(views),  PART(collectors), PART(safeguards)};
 #undef PART

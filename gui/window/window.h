@@ -22,21 +22,20 @@ struct _TriWindow {
     unsigned guided_views; /* while not 0, shown in place of the remembered ones */
     char *requested_path;  /* what was last opened, to try again after a failure */
     GCancellable *saving;
+    guint notice_timer;
 
     TriStage *stage;
     GtkWidget *banner;
 
     /* From window.ui. */
-    GtkWidget *header, *panel, *blackout;
+    GtkWidget *header, *panel, *blackout, *notice;
     AdwWindowTitle *title;
-    AdwToastOverlay *toasts;
     GtkStack *screens, *pages;
     AdwStatusPage *waiting;
     GtkBox *column;
     GtkPaned *paned;
     GtkMenuButton *views_button;
     GMenu *recent, *views, *collectors, *safeguards;
-    AdwToast *toast; /* the one that is showing, if any */
 };
 
 /* Starts GTK. False if there is no display. */
