@@ -59,7 +59,7 @@ static void test_remembers_the_layout(void)
 static void test_language_keeps_the_place(void)
 {
     open_window(NULL);
-    press("Right Right m Right");
+    press("Right Right m Right ctrl+f Escape");
     uint64_t place = position();
     bindtextdomain("tricolor", g_getenv("CATALOGS"));
     choose_language("zh_CN");
