@@ -8,6 +8,7 @@
 #include "gui/dialogs/dialogs.h"
 #include "gui/model/errand.h"
 #include "lessons/course/progress.h"
+#include "trace/story/label.h"
 
 struct board {
     struct tri_guide guide;
@@ -178,7 +179,7 @@ static void write_footer(const struct board *board)
 static void write_card(const struct board *board)
 {
     tri_card_clear(board->card);
-    tri_card_add_text(board->card, board->play->settings.title, "headline");
+    tri_card_add_text(board->card, tri_translate_remark(board->play->settings.title), "headline");
     if (is_solved(board))
         write_solution(board);
     else

@@ -239,7 +239,7 @@ const struct tri_step *tri_document_step(const struct tri_document *document)
 const char *tri_document_title(const struct tri_document *document)
 {
     const char *title = tri_state_setting(tri_document_step(document)->after, "title");
-    return title && *title && !document->titled ? tri_translate_remark(title) : document->name;
+    return tri_translate_remark(title && *title && !document->titled ? title : document->name);
 }
 
 char *tri_document_file_name(const struct tri_document *document, const char *ending)
