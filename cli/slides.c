@@ -5,6 +5,7 @@
 #include <pango/pangocairo.h>
 
 #include "gui/scene/export.h"
+#include "gui/scene/theme.h"
 #include "trace/replay/cursor.h"
 
 enum { WIDTH = 1600, HEIGHT = 900, TEXT_WIDTH = 500, MARGIN = 36, CAPTION_HEIGHT = 40 };
@@ -30,7 +31,7 @@ static void set_color(cairo_t *cr, tri_rgb color)
 static void show_markup(cairo_t *cr, const char *markup, struct tri_rect area, double size)
 {
     g_autoptr(PangoLayout) layout = pango_cairo_create_layout(cr);
-    g_autoptr(PangoFontDescription) font = pango_font_description_from_string("Sans");
+    g_autoptr(PangoFontDescription) font = pango_font_description_from_string(TRI_TEXT_FONTS);
     pango_layout_set_markup(layout, markup, -1);
     pango_layout_set_width(layout, pango_units_from_double(area.width));
     pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);

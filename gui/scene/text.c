@@ -10,10 +10,6 @@ enum { MOST_LAYOUTS = 4096, SMALL_PIXELS = 15, UNBOUNDED = -1 };
 
 #define MOST_SHRINKING 0.72
 
-/* The Chinese font is named, since outside a Chinese locale the fallback has Japanese forms. */
-#define TEXT_FONTS "Cantarell,DejaVu Sans,Noto Sans CJK SC,Sans"
-#define MONO_FONTS "DejaVu Sans Mono,Noto Sans CJK SC,Monospace"
-
 struct tri_typecase {
     PangoContext *context;
     GHashTable *layouts; /* a set of struct setting */
@@ -97,8 +93,8 @@ static void lay_out(struct tri_typecase *typecase, struct setting *setting)
 {
     PangoLayout *layout = pango_layout_new(context_of(typecase));
     PangoFontDescription *font = pango_font_description_new();
-    pango_font_description_set_family_static(font,
-                                             setting->style & TRI_MONO ? MONO_FONTS : TEXT_FONTS);
+    pango_font_description_set_family_static(font, setting->style & TRI_MONO ? TRI_MONO_FONTS
+                                                                             : TRI_TEXT_FONTS);
     pango_font_description_set_weight(font, setting->style & TRI_BOLD ? PANGO_WEIGHT_BOLD
                                                                       : PANGO_WEIGHT_NORMAL);
     pango_font_description_set_absolute_size(font, setting->quarter_size / 4.0 * PANGO_SCALE);

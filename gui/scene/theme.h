@@ -7,6 +7,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* The Chinese font is named, since outside a Chinese locale the fallback has Japanese forms. */
+#define TRI_TEXT_FONTS "Cantarell,DejaVu Sans,Noto Sans CJK SC,Sans"
+#define TRI_MONO_FONTS "DejaVu Sans Mono,Noto Sans CJK SC,Monospace"
+
 typedef uint32_t tri_rgb; /* 0xRRGGBB */
 
 struct tri_theme {

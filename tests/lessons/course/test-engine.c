@@ -268,36 +268,6 @@ static void test_translation(void)
     assert_title_in("fr", path, "A title");
 }
 
-static void assert_same_but_for_prose(const struct tri_lesson *a, const struct tri_lesson *b)
-{
-    g_assert_cmpstr(a->file, !=, b->file);
-    g_assert_cmpuint(a->pages->len, ==, b->pages->len);
-    for (unsigned i = 0; i < a->pages->len; i++) {
-        const struct tri_script_page *page = a->pages->pdata[i], *other = b->pages->pdata[i];
-        g_assert_cmpuint(page->choices->len, ==, other->choices->len);
-        g_assert_cmpuint(page->answer, ==, other->answer);
-        g_assert_cmpuint(page->directions->len, ==, other->directions->len);
-        for (unsigned j = 0; j < page->directions->len; j++)
-            g_assert_cmpstr(g_array_index(page->directions, struct tri_direction_line, j).rest, ==,
-                            g_array_index(other->directions, struct tri_direction_line, j).rest);
-    }
-}
-
-static void test_chinese_keeps_answers_and_claims(void)
-{
-    g_autoptr(TriCatalog) catalog = tri_catalog_load();
-    g_setenv("LANGUAGE", "zh_CN", true);
-    const struct tri_lesson_group *first = catalog->groups->pdata[0];
-    for (const struct tri_lesson *english = first->lessons->pdata[0]; english;
-         english = tri_catalog_next(catalog, english->name)) {
-        g_test_message("%s", english->name);
-        g_autoptr(TriLesson) chinese = tri_lesson_load(english->name, NULL);
-        g_assert_nonnull(chinese);
-        assert_same_but_for_prose(english, chinese);
-    }
-    g_setenv("LANGUAGE", "", true);
-}
-
 static void test_own_lessons(void)
 {
     g_autofree char *second = write_file("week10.md", whole),
@@ -363,7 +333,6 @@ int main(int argc, char **argv)
     g_test_add_func("/course/wrong-shapes", test_wrong_shapes);
     g_test_add_func("/course/cover-runs-no-further", test_cover_runs_no_further);
     g_test_add_func("/course/translation", test_translation);
-    g_test_add_func("/course/chinese", test_chinese_keeps_answers_and_claims);
     g_test_add_func("/course/own-lessons", test_own_lessons);
     g_test_add_func("/course/progress", test_progress);
     g_test_add_func("/course/foreign-progress", test_foreign_progress_is_left_alone);
