@@ -36,6 +36,10 @@ static void print_finding(const struct tri_finding *finding)
 
 static void print_report(const char *name, const struct tri_report *report)
 {
+    if (report->problem && report->steps == 0) {
+        printf("%s: 0 steps\nINCOMPLETE: nothing could be read, so nothing was checked.\n", name);
+        return;
+    }
     printf("%s: %" PRIu64 " steps, %" PRIu64 " %s, %s detail, %s driver\n", name, report->steps,
            report->cycles, report->cycles == 1 ? "cycle" : "cycles", tri_level_word(report->detail),
            report->threaded ? "threaded" : "stepped");

@@ -94,7 +94,7 @@ static void ignore_signal(G_GNUC_UNUSED int number)
 
 struct cli_relay *cli_relay_new(const char *path, const char *input, bool live, GError **error)
 {
-    g_autofree char *window = live ? cli_find_window(error) : NULL;
+    g_autofree char *window = live ? cli_find_working_window(error) : NULL;
     g_autofree struct cli_relay *relay = g_new0(struct cli_relay, 1);
     if ((live && !window) || (path && !cli_output_open(&relay->output, path, input, error)))
         return NULL;

@@ -116,7 +116,9 @@ void cli_report_analysis(struct cli_sheet sheet, const char *name,
         [TRI_IMPORTED_LOG] = TRI_FORMAT_GCTRACE,
     };
     show_file(sheet, name, formats[analysis->last->setup.imported], analysis->problem);
-    if (!analysis->last->setup.imported)
+    if (tri_analysis_is_blank(analysis))
+        cli_sheet_number(sheet, "steps", _("Steps"), CLI_COUNT, 0);
+    else if (!analysis->last->setup.imported)
         show_setup(sheet, analysis->last);
     show_findings(sheet, analysis);
     show_measures(sheet, analysis);

@@ -137,6 +137,6 @@ const struct cli_command cli_stats_command = {
                "  tricolor stats trace.out --from 20ms --to 50ms\n"
                "  tricolor stats gc.log --table cycles --sort pause_ns --csv\n"
                "  tricolor stats --json heap.dump | jq .reachable_objects\n"
-               "  tricolor run trees --size 10 --detail graph -o - | tricolor stats -\n",
+               "  tricolor run trees --size 12 --gogc 25 --detail graph -o - | tricolor stats -\n",
     .main = stats,
 };

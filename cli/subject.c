@@ -1,6 +1,7 @@
 /* cli/subject.c: open a file by its content, and run scenarios and heap dumps in this process. */
 #include "cli/subject.h"
 
+#include <glib/gi18n.h>
 #include <unistd.h>
 
 #include "cli/command.h"
@@ -8,6 +9,20 @@
 #include "samples/recordings/recordings.h"
 #include "samples/reenact.h"
 #include "trace/go/import.h"
+
+/* Any text without a gctrace line is tried as a scenario, but most such text is a service's log. */
+static bool is_meant_as_scenario(const char *name, GBytes *text)
+{
+    enum { SEARCHED_BYTES = 1 << 20 };
+    if (g_str_has_suffix(name, ".scenario"))
+        return true;
+    g_autoptr(GRegex) opening = g_regex_new(
+        "^(\\xef\\xbb\\xbf)?[ \\t]*(heap\\s*\\{|go +\\w[^\\n{]*\\{|title +\"|procs +\\d)",
+        G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_CASELESS, 0, NULL);
+    return g_regex_match_full(opening, g_bytes_get_data(text, NULL) ?: "",
+                              (gssize)MIN(g_bytes_get_size(text), SEARCHED_BYTES), 0, 0, NULL,
+                              NULL);
+}
 
 static bool read_scenario(struct cli_subject *subject, struct tri_input *input, GError **error)
 {
@@ -19,6 +34,14 @@ static bool read_scenario(struct cli_subject *subject, struct tri_input *input, 
     }
     subject->scenario = tri_scenario_parse(subject->name, g_bytes_get_data(bytes, NULL),
                                            g_bytes_get_size(bytes), error);
+    if (!subject->scenario && !is_meant_as_scenario(subject->name, bytes)) {
+        g_clear_error(error);
+        g_set_error(
+            error, TRI_READ_ERROR, TRI_READ_UNKNOWN,
+            _("%s: this text has no gctrace lines, and is not a scenario. To log a Go program's "
+              "collections, run it with GODEBUG=gctrace=1 and capture its standard error."),
+            subject->name);
+    }
     return subject->scenario;
 }
 

@@ -18,3 +18,17 @@ char *cli_find_window(GError **error)
                 "the window, tricolor-gui, was not built or installed along with %s", self);
     return NULL;
 }
+
+char *cli_find_working_window(GError **error)
+{
+    g_autofree char *window = cli_find_window(error);
+    int ending;
+    if (!window || !g_spawn_sync(NULL, (char *[]){window, (char *)"--try-display", NULL}, NULL,
+                                 G_SPAWN_DEFAULT, NULL, NULL, NULL, NULL, &ending, error))
+        return NULL;
+    if (g_spawn_check_wait_status(ending, NULL))
+        return g_steal_pointer(&window);
+    g_set_error_literal(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED,
+                        "--live needs the window, so nothing was run; -o FILE records without it");
+    return NULL;
+}

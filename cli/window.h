@@ -5,3 +5,6 @@
 
 /* The path of tricolor-gui, or NULL and an error. */
 char *cli_find_window(GError **error);
+
+/* The same, but only if it can open a display. */
+char *cli_find_working_window(GError **error);

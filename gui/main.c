@@ -37,12 +37,14 @@ static gboolean close_window(gpointer slot)
 }
 
 static gboolean parse_arguments(char ***argv, GStrv *files, char **lesson, gboolean *browse,
-                                GError **error)
+                                gboolean *only_try, GError **error)
 {
     GOptionEntry entries[] = {
         {"lesson", 0, 0, G_OPTION_ARG_FILENAME, lesson, _("Open a lesson or a puzzle"),
          "NAME|PATH"},
         {"lessons", 0, 0, G_OPTION_ARG_NONE, browse, _("Show all lessons and puzzles"), NULL},
+        /* `tricolor run --live` asks this before it starts a program. */
+        {"try-display", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, only_try, NULL, NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, files, NULL, "[FILE|-] [FILE]"},
         G_OPTION_ENTRY_NULL,
     };
@@ -72,9 +74,9 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     g_auto(GStrv) args = g_strdupv(argv);
     g_auto(GStrv) files = NULL;
     g_autofree char *lesson = NULL;
-    gboolean browse = FALSE;
+    gboolean browse = FALSE, only_try = FALSE;
     g_autoptr(GError) error = NULL;
-    if (!parse_arguments(&args, &files, &lesson, &browse, &error)) {
+    if (!parse_arguments(&args, &files, &lesson, &browse, &only_try, &error)) {
         g_printerr("tricolor-gui: %s\n", error->message);
         return BAD_USAGE;
     }
@@ -83,6 +85,8 @@ int main(G_GNUC_UNUSED int argc, char **argv)
                    _("cannot open a display; `tricolor render` and `tricolor print` need none"));
         return BAD_USAGE;
     }
+    if (only_try)
+        return 0;
     find_tricolor();
 
     TriWindow *window;

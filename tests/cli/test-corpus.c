@@ -116,6 +116,21 @@ static void test_inferred_gogc(void)
     }
 }
 
+static void test_verdicts(void)
+{
+    static const char *const cases[][2] = {
+        {"go-trace/flight-go1.26.trace.gz", ".limited_cycles == 0"},
+        {"gctrace/serve-go1.26.log", ".verdict | contains(\"just under\")"},
+        {"gctrace/same-work-gogc100-go1.26.log", ".verdict | contains(\"just under\")"},
+        {"go-trace/serve-go1.26.trace.gz", ".verdict | contains(\"just over\")"},
+        {"gctrace/healthy-go1.26.log", ".verdict | contains(\"not the problem\")"},
+        {"go-trace/starts-mid-cycle-go1.26.trace.gz",
+         "all(.findings[]; .evidence | contains(\"in runtime\") | not)"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        shell(0, "tricolor stats --json '%s/%s' | jq -e '%s'", corpus, cases[i][0], cases[i][1]);
+}
+
 static void skip(void)
 {
     g_test_skip("no corpus");
@@ -131,6 +146,7 @@ int main(int argc, char **argv)
     shell_add_test("/corpus/heap-dumps-are-marked", *corpus ? test_heap_dumps_are_marked : skip);
     shell_add_test("/corpus/predictions", *corpus ? test_predictions : skip);
     shell_add_test("/corpus/inferred-gogc", *corpus ? test_inferred_gogc : skip);
+    shell_add_test("/corpus/verdicts", *corpus ? test_verdicts : skip);
     int status = g_test_run();
     json_decref(expectations);
     return status;

@@ -74,6 +74,48 @@ static void test_cut_short(void)
     assert_contains(shell_out, "INCOMPLETE");
 }
 
+static void test_cut_before_the_settings(void)
+{
+    shell(0, "tricolor run mark-tree --size 6 -o a.tri; head -c 60 a.tri >cut.tri");
+    shell(0, "tricolor stats --json cut.tri | jq -e '.truncated and .steps == 0 and "
+             "([.driver, .virtual_time, .detail, .gogc, .procs] | all(. == null)) and "
+             "(.verdict | endswith(\"nothing to judge.\"))'");
+    shell(1, "tricolor check cut.tri");
+    g_assert_cmpstr(
+        shell_out, ==,
+        "cut.tri: 0 steps\nINCOMPLETE: nothing could be read, so nothing was checked.\n");
+}
+
+static void test_stats_leads_with_a_loss(void)
+{
+    shell(0, "tricolor explore steal.scenario --without deletion-barrier -o a.tri >/dev/null; "
+             "tricolor stats --json a.tri | jq -r '.findings[0].id, .verdict'");
+    assert_contains(shell_out, "lost-objects\nThe collector lost objects");
+}
+
+static void test_log_without_gctrace(void)
+{
+    const char *const commands[] = {"stats app.log", "predict app.log", "stats - <app.log",
+                                    "stats long.log", "print json.log"};
+    shell(0, "echo '2024/01/01 12:00:00 server started' >app.log; seq 300000 >long.log; "
+             "echo '{\"msg\": \"heap {ok}\"}' >json.log");
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        shell(2, "tricolor %s", commands[i]);
+        assert_contains(shell_err, "GODEBUG=gctrace=1");
+    }
+    shell(2, "printf 'My homework\\nheap { A }' | tricolor stats -");
+    assert_contains(shell_err, ":1:1: expected heap");
+    shell(2, "cp app.log a.scenario; tricolor stats a.scenario");
+    assert_contains(shell_err, "a.scenario:1:5:");
+}
+
+static void test_estimates_example_collects(void)
+{
+    shell(0, "example=$(grep 'detail graph.*stats -$' \"$SOURCE/docs/command-line.md\"); "
+             "tricolor stats --help | grep -qF \"${example#    }\" && "
+             "eval \"$example --json\" | jq -e '.cycles >= 3'");
+}
+
 static void test_other_files(void)
 {
     shell(2, "printf 'go 1.26 trace\\0\\0\\0' >t; tricolor stats t");
@@ -94,6 +136,10 @@ int main(int argc, char **argv)
     shell_add_test("/check/says-what-it-checked", test_check_says_what_it_checked);
     shell_add_test("/check/reports-a-lost-object", test_check_reports_a_lost_object);
     shell_add_test("/read/cut-short", test_cut_short);
+    shell_add_test("/read/cut-before-the-settings", test_cut_before_the_settings);
+    shell_add_test("/read/log-without-gctrace", test_log_without_gctrace);
+    shell_add_test("/stats/leads-with-a-loss", test_stats_leads_with_a_loss);
+    shell_add_test("/stats/estimates-example-collects", test_estimates_example_collects);
     shell_add_test("/read/other-files", test_other_files);
     return g_test_run();
 }

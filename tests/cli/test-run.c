@@ -167,6 +167,11 @@ static void test_live(void)
     shell(0, "bin/tricolor run --live -o b.tri --detail graph -- \"$SAMPLES/mark-graph\" 100000");
     assert_contains(shell_out, "objects=");
     g_assert_cmpint(figure("b.tri", "marked_objects"), >=, 100000);
+
+    install_window("exit 2"); /* no display */
+    shell(2, "bin/tricolor run --live -o c.tri -- touch ran");
+    assert_contains(shell_err, "nothing was run");
+    shell(0, "test ! -e ran && test ! -e c.tri");
 }
 
 int main(int argc, char **argv)

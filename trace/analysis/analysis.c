@@ -47,7 +47,8 @@ static void count(struct tri_analysis *analysis, const struct tri_state *state,
         analysis->scavenged_bytes += field[1] * TRI_PAGE_BYTES;
         break;
     case TRI_EV_FAULT:
-        analysis->lost_objects++;
+        if (analysis->lost_objects++ == 0)
+            analysis->first_loss = (struct tri_moment){event->time, state->step + 1};
         break;
     case TRI_EV_LEAK:
         analysis->leaked_goroutines +=
@@ -123,8 +124,10 @@ static void sum_up(struct pass *pass)
 
     analysis->gogc = last->setup.gogc;
     analysis->memory_limit = last->setup.memory_limit;
-    analysis->knows_gogc = !last->setup.imported ||
-                           tri_infer_gogc(analysis->cycles, last->setup.imported, &analysis->gogc);
+    analysis->knows_gogc =
+        last->setup.imported
+            ? tri_infer_gogc(analysis->cycles, last->setup.imported, &analysis->gogc)
+            : !tri_analysis_is_blank(analysis);
     for (size_t i = 0; i < analysis->cycles->len; i++) {
         analysis->forced_cycles += tri_analysis_cycle(analysis, i)->trigger == TRI_TRIGGER_FORCED;
         analysis->limited_cycles += tri_analysis_cycle(analysis, i)->limited;

@@ -31,6 +31,7 @@ struct tri_analysis {
 
     uint64_t heap_peak_bytes, scavenged_bytes;
     uint64_t lost_objects, leaked_goroutines;
+    struct tri_moment first_loss;
 
     /* From objects detail on. */
     uint64_t allocated_objects, freed_objects, span_scans, span_scan_objects;
@@ -59,6 +60,12 @@ static inline const struct tri_cycle *tri_analysis_cycle(const struct tri_analys
 static inline uint64_t tri_analysis_duration(const struct tri_analysis *analysis)
 {
     return analysis->period.to - analysis->period.from;
+}
+
+/* A recording that was cut before its first step has not even told its settings. */
+static inline bool tri_analysis_is_blank(const struct tri_analysis *analysis)
+{
+    return analysis->problem && analysis->last->step == 0;
 }
 
 /* CPU time as a share of all that the Ps had in the period. */

@@ -34,6 +34,7 @@ static void end_marking(struct tri_cycle_gatherer *gatherer, const struct tri_st
     cycle->marked = event->field[2];
     cycle->restarts = state->flow.restarts;
     cycle->goal = commit->goal;
+    cycle->knows_goal = gatherer->seen_goal;
     cycle->limited = commit->goal != TRI_NO_BOUND && commit->goal == commit->limit_goal &&
                      !state->setup.imported;
     cycle->marked_before = commit->heap_marked;
@@ -106,6 +107,9 @@ void tri_cycles_see(struct tri_cycle_gatherer *gatherer, const struct tri_state 
     case TRI_EV_GAP:
         see_gap(&gatherer->open, event->field[0], event->field[1]);
         break;
+    case TRI_EV_PACER_COMMIT:
+        gatherer->seen_goal = true;
+        break;
     case TRI_EV_PAUSE_BEGIN:
         gatherer->pause_began = (struct tri_moment){event->time, state->step + 1};
         break;
@@ -154,7 +158,9 @@ COLUMN(idle, IF_WHOLE(cycle->cpu_ns[TRI_CPU_IDLE]))
 COLUMN(heap_begin, IF_WHOLE(cycle->heap_begin))
 COLUMN(heap_end, (double)cycle->heap_end)
 COLUMN(marked, (double)cycle->marked)
-COLUMN(goal, cycle->goal == TRI_NO_BOUND ? INFINITY : (double)cycle->goal)
+COLUMN(goal, !cycle->knows_goal            ? NAN
+             : cycle->goal == TRI_NO_BOUND ? INFINITY
+                                           : (double)cycle->goal)
 COLUMN(allocation_rate,
        cycle->sequence == TRI_FIRST_SEEN
            ? NAN

@@ -21,8 +21,9 @@ struct tri_cycle {
     enum tri_trigger trigger;
     enum tri_sequence sequence;
     uint32_t skipped, restarts;
-    bool partial; /* it began before the file or the period did */
-    bool limited; /* a memory limit, not GOGC, set its goal; inferred for Go's files */
+    bool partial;    /* it began before the file or the period did */
+    bool knows_goal; /* a trace tells a goal only as it is set, at the end of the cycle before */
+    bool limited;    /* a memory limit, not GOGC, set its goal; inferred for Go's files */
 
     uint64_t pause_ns, cpu_ns[TRI_CPU_USES];     /* without its sweep */
     uint64_t heap_begin, heap_end, marked, goal; /* goal is TRI_NO_BOUND if there is none */
@@ -47,7 +48,7 @@ struct tri_cycle_gatherer {
     struct tri_period period;
 
     struct tri_cycle open; /* the one under way, or else what is known of the next */
-    bool begun, ended;
+    bool begun, ended, seen_goal;
     struct tri_moment pause_began;
     uint64_t cpu_before[TRI_CPU_USES];
 };

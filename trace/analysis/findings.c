@@ -1,5 +1,6 @@
-/* trace/analysis/findings.c: six rules. docs/go-workloads.md gives the reason for each threshold.
- */
+/* trace/analysis/findings.c: the rules. docs/go-workloads.md gives the reason for each threshold.
+ *
+ * A rule multiplies its thresholds by `bar`. That is 1, except to ask how near a miss was. */
 #include "trace/analysis/findings.h"
 
 #include <glib/gi18n.h>
@@ -22,8 +23,9 @@
 #define FORCED_CPU 0.01
 #define LONG_PAUSE_NS (5 * MS)
 #define PAUSED_SHARE 0.05
-#define QUARTER_GROWTH 1.05
+#define QUARTER_GROWTH 0.05
 #define GROWTH_BYTES (16 * MIB)
+#define BORDER 0.15 /* of a threshold, on either side of it */
 
 #define BYTES(value) tri_label_bytes(value).text
 #define COUNT(value) tri_label_count(value).text
@@ -68,6 +70,24 @@ static bool shows_habits(const struct tri_analysis *analysis)
     return analysis->cycles->len >= FEW_CYCLES && tri_analysis_duration(analysis) >= SHORT_NS;
 }
 
+static bool find_lost_objects(const struct tri_analysis *analysis, G_GNUC_UNUSED double bar,
+                              struct tri_diagnosis *finding)
+{
+    if (!analysis->lost_objects)
+        return false;
+    finding->title = _("Reachable objects were lost");
+    finding->evidence =
+        g_strdup_printf(ngettext("Marking missed %s object that the program could still reach.",
+                                 "Marking missed %s objects that the program could still reach.",
+                                 analysis->lost_objects),
+                        COUNT(analysis->lost_objects));
+    finding->advice = _("Put back any safeguard that was knocked out, and look for a pointer that "
+                        "is stored without the barrier or kept outside the roots. `tricolor check` "
+                        "shows which invariant broke first.");
+    finding->worst = analysis->first_loss;
+    return true;
+}
+
 static bool is_squeezed(const struct tri_analysis *analysis, size_t index)
 {
     const struct tri_cycle *cycle = tri_analysis_cycle(analysis, index);
@@ -76,10 +96,11 @@ static bool is_squeezed(const struct tri_analysis *analysis, size_t index)
            (double)goal < (1 + TIGHT_ROOM) * (double)cycle->marked_before;
 }
 
-static bool find_memory_limit(const struct tri_analysis *analysis, struct tri_diagnosis *finding)
+static bool find_memory_limit(const struct tri_analysis *analysis, double bar,
+                              struct tri_diagnosis *finding)
 {
     struct selection squeezed = select_cycles(analysis, is_squeezed);
-    if (squeezed.count < FEW_CYCLES || squeezed.cpu_share < THRASHING_CPU)
+    if (squeezed.count < FEW_CYCLES || squeezed.cpu_share < bar * THRASHING_CPU)
         return false;
     finding->title = _("The collector is thrashing against the memory limit");
     finding->evidence = g_strdup_printf(
@@ -104,12 +125,13 @@ static bool is_forced_early(const struct tri_analysis *analysis, size_t index)
     return next == TRI_FOLLOWS || next == TRI_FOLLOWS_A_GAP;
 }
 
-static bool find_forced_cycles(const struct tri_analysis *analysis, struct tri_diagnosis *finding)
+static bool find_forced_cycles(const struct tri_analysis *analysis, double bar,
+                               struct tri_diagnosis *finding)
 {
     struct selection forced = select_cycles(analysis, is_forced_early);
     double cpu_share = tri_cpu_share(analysis, forced.cpu_ns);
     if (forced.count < FORCED_CYCLES ||
-        (forced.count < FORCED_SHARE * analysis->cycles->len && cpu_share < FORCED_CPU))
+        (forced.count < bar * FORCED_SHARE * analysis->cycles->len && cpu_share < bar * FORCED_CPU))
         return false;
     finding->title = _("The program forces collections");
     finding->evidence = g_strdup_printf(
@@ -134,7 +156,7 @@ static double mean_live(const struct tri_analysis *analysis, size_t *index, size
 }
 
 /* Whether the live heap is higher in each quarter of the time that these cycles cover. */
-static bool keeps_growing(const struct tri_analysis *analysis, size_t first, size_t end)
+static bool keeps_growing(const struct tri_analysis *analysis, double bar, size_t first, size_t end)
 {
     if (end - first < FEW_CYCLES)
         return false;
@@ -145,20 +167,21 @@ static bool keeps_growing(const struct tri_analysis *analysis, size_t first, siz
     for (uint64_t i = 1; i <= 4; i++) {
         double mean = mean_live(analysis, &first, end, oldest->end + i * quarter);
         /* Cycles grow rarer as the heap grows, so a quarter may have none. */
-        if (mean > 0 && mean < QUARTER_GROWTH * before)
+        if (mean > 0 && mean < (1 + bar * QUARTER_GROWTH) * before)
             return false;
         before = MAX(before, mean);
     }
-    return newest->marked >= oldest->marked + GROWTH_BYTES;
+    return (double)newest->marked >= (double)oldest->marked + bar * GROWTH_BYTES;
 }
 
-static bool find_heap_growth(const struct tri_analysis *analysis, struct tri_diagnosis *finding)
+static bool find_heap_growth(const struct tri_analysis *analysis, double bar,
+                             struct tri_diagnosis *finding)
 {
     for (size_t end = analysis->cycles->len, first; end > 0; end = first) {
         for (first = end - 1; first > 0; first--)
             if (tri_analysis_cycle(analysis, first)->sequence >= TRI_FIRST_OF_PROCESS)
                 break;
-        if (!keeps_growing(analysis, first, end))
+        if (!keeps_growing(analysis, bar, first, end))
             continue;
         const struct tri_cycle *oldest = tri_analysis_cycle(analysis, first);
         const struct tri_cycle *newest = tri_analysis_cycle(analysis, end - 1);
@@ -183,13 +206,14 @@ static bool is_paced(const struct tri_analysis *analysis, size_t index)
            !is_squeezed(analysis, index);
 }
 
-static bool find_frequent_cycles(const struct tri_analysis *analysis, struct tri_diagnosis *finding)
+static bool find_frequent_cycles(const struct tri_analysis *analysis, double bar,
+                                 struct tri_diagnosis *finding)
 {
     struct selection paced = select_cycles(analysis, is_paced);
     double per_s = 1e9 * tri_share(paced.count, tri_analysis_duration(analysis));
     double cpu_share = tri_cpu_share(analysis, paced.cpu_ns);
     if (!shows_habits(analysis) || paced.count < FEW_CYCLES ||
-        (cpu_share < COSTLY_CPU && per_s < FREQUENT_PER_S))
+        (cpu_share < bar * COSTLY_CPU && per_s < bar * FREQUENT_PER_S))
         return false;
     finding->title = _("Cycles come too often");
     finding->evidence = g_strdup_printf(
@@ -222,28 +246,83 @@ G_GNUC_PRINTF(2, 3) static void go_on(char **text, const char *format, ...)
     *text = g_strdup_printf(C_("two sentences", "%s %s"), before, sentence);
 }
 
-static bool find_assists(const struct tri_analysis *analysis, struct tri_diagnosis *finding)
+/* The program's own calls also pass through runtime/trace, so the package's name is not enough. */
+static bool is_tracer(const char *stack)
 {
-    const struct tri_delays *delays = &analysis->delays;
-    const struct tri_delay_total *longest = delays->assist_waits.max_ns > delays->assists.max_ns
-                                                ? &delays->assist_waits
-                                                : &delays->assists;
+    static const char *const frames[] = {
+        "runtime.(*traceAdvancerState).",
+        "runtime.traceAdvance",
+        "runtime.traceStartReadCPU",
+        "runtime.ReadTrace",
+        "runtime/trace.Start.",
+        "runtime/trace.(*traceMultiplexer).",
+        "runtime/trace.(*FlightRecorder).",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(frames); i++)
+        if (strstr(stack, frames[i]))
+            return true;
+    return false;
+}
+
+/* Go's tracer assists too, but only while someone traces, and no request waits for it. */
+struct blame {
+    uint64_t tracer_ns;
+    const struct tri_delay_total *longest; /* holds the program's longest assist */
+    const char *stack;                     /* the program's with the most time, or NULL */
+};
+
+static struct blame blame_assists(const struct tri_delays *delays)
+{
+    static const struct tri_delay_total none;
+    struct blame blame = {.longest = &none};
+    uint64_t tracer_max_ns = 0;
+    const GArray *stacks = delays->assists_by[TRI_BY_STACK];
+    for (guint i = 0; i < stacks->len; i++) {
+        const struct tri_assist_group *group = &g_array_index(stacks, struct tri_assist_group, i);
+        if (is_tracer(group->name)) {
+            blame.tracer_ns += group->assists.total_ns;
+            tracer_max_ns = MAX(tracer_max_ns, group->assists.max_ns);
+            continue;
+        }
+        blame.stack = blame.stack ?: group->name;
+        if (group->assists.max_ns > blame.longest->max_ns)
+            blame.longest = &group->assists;
+    }
+    const struct tri_delay_total *of_all = delays->assist_waits.max_ns > delays->assists.max_ns
+                                               ? &delays->assist_waits
+                                               : &delays->assists;
+    if (of_all->max_ns > tracer_max_ns)
+        blame.longest = of_all;
+    return blame;
+}
+
+static bool find_assists(const struct tri_analysis *analysis, double bar,
+                         struct tri_diagnosis *finding)
+{
+    struct blame blame = blame_assists(&analysis->delays);
+    const struct tri_delay_total *longest = blame.longest;
+    uint64_t held_ns = analysis->delays.assists.total_ns;
     double cpu_share = tri_cpu_share(analysis, analysis->cpu_ns[TRI_CPU_ASSIST]);
-    if (longest->max_ns < LONG_ASSIST_NS && !(shows_habits(analysis) && cpu_share >= ASSIST_CPU))
+    double own_share = cpu_share * (1 - tri_share(blame.tracer_ns, held_ns));
+    if (longest->max_ns < bar * LONG_ASSIST_NS &&
+        !(shows_habits(analysis) && own_share >= bar * ASSIST_CPU))
         return false;
     finding->title = _("Goroutines are held up by assists");
     finding->evidence = g_strdup_printf(
         _("Goroutines that allocated during marking had to mark too, for %1$s, which is %2$s of "
           "the CPU. This delay is in no pause."),
         TIME(analysis->cpu_ns[TRI_CPU_ASSIST]), SHARE(cpu_share));
+    if (blame.tracer_ns)
+        go_on(&finding->evidence,
+              _("Go's own tracer accounts for %1$s of the %2$s that goroutines were held, and is "
+                "left out from here on."),
+              TIME(blame.tracer_ns), TIME(held_ns));
     if (longest->count)
         go_on(&finding->evidence, _("The longest held a goroutine for %s."), TIME(longest->max_ns));
-    if (delays->assists_by[TRI_BY_STACK]->len) {
-        const char *stack =
-            g_array_index(delays->assists_by[TRI_BY_STACK], struct tri_assist_group, 0).name;
-        const char *callers = strstr(stack, " < ");
+    if (blame.stack) {
+        const char *callers = strstr(blame.stack, " < ");
         g_autofree char *frame =
-            g_strndup(stack, callers ? (size_t)(callers - stack) : strlen(stack));
+            g_strndup(blame.stack, callers ? (size_t)(callers - blame.stack) : strlen(blame.stack));
         go_on(&finding->evidence, _("Most time went to allocations in %s."), frame);
     }
     finding->advice = _("Allocate less in the goroutines that assist most, or give marking more "
@@ -252,11 +331,13 @@ static bool find_assists(const struct tri_analysis *analysis, struct tri_diagnos
     return true;
 }
 
-static bool find_long_pauses(const struct tri_analysis *analysis, struct tri_diagnosis *finding)
+static bool find_long_pauses(const struct tri_analysis *analysis, double bar,
+                             struct tri_diagnosis *finding)
 {
     const struct tri_delays *delays = &analysis->delays;
     double share = tri_share(delays->pauses.total_ns, tri_analysis_duration(analysis));
-    if (delays->pauses.max_ns < LONG_PAUSE_NS && !(shows_habits(analysis) && share >= PAUSED_SHARE))
+    if (delays->pauses.max_ns < bar * LONG_PAUSE_NS &&
+        !(shows_habits(analysis) && share >= bar * PAUSED_SHARE))
         return false;
     finding->title = _("Pauses are long");
     finding->evidence = g_strdup_printf(
@@ -283,12 +364,14 @@ static void clear_finding(void *finding)
     g_free(((struct tri_diagnosis *)finding)->evidence);
 }
 
-GArray *tri_diagnose(const struct tri_analysis *analysis)
+static GArray *diagnose(const struct tri_analysis *analysis, double bar)
 {
     static const struct {
         const char *id, *lesson;
-        bool (*find)(const struct tri_analysis *analysis, struct tri_diagnosis *finding);
+        bool (*find)(const struct tri_analysis *analysis, double bar,
+                     struct tri_diagnosis *finding);
     } rules[] = {
+        {"lost-objects", "hybrid-barrier", find_lost_objects},
         {"memory-limit", "memory-limit", find_memory_limit},
         {"heap-growth", "roots", find_heap_growth},
         {"forced-cycles", "cycle", find_forced_cycles},
@@ -298,28 +381,51 @@ GArray *tri_diagnose(const struct tri_analysis *analysis)
     };
     GArray *findings = g_array_new(FALSE, FALSE, sizeof(struct tri_diagnosis));
     g_array_set_clear_func(findings, clear_finding);
-    for (size_t i = 0; i < G_N_ELEMENTS(rules) && !analysis->last->setup.reenactment; i++) {
+    /* A re-enactment has no behaviour to judge, but it can lose objects. */
+    size_t count = analysis->last->setup.reenactment ? 1 : G_N_ELEMENTS(rules);
+    for (size_t i = 0; i < count; i++) {
         struct tri_diagnosis finding = {.id = rules[i].id, .lesson = rules[i].lesson};
-        if (rules[i].find(analysis, &finding))
+        if (rules[i].find(analysis, bar, &finding))
             g_array_append_val(findings, finding);
     }
     return findings;
 }
 
+GArray *tri_diagnose(const struct tri_analysis *analysis)
+{
+    return diagnose(analysis, 1);
+}
+
+/* Two runs of one program can fall on either side of a threshold, so both are told it is near. */
+static char *headline(const struct tri_analysis *analysis, const GArray *findings, double share)
+{
+    g_autoptr(GArray) moved = diagnose(analysis, findings->len ? 1 + BORDER : 1 - BORDER);
+    if (findings->len)
+        return g_strdup(
+            moved->len
+                ? _("The collector needs attention.")
+                : _("The collector is borderline: each finding is just over its threshold."));
+    if (moved->len)
+        return g_strdup_printf(
+            _("The collector is borderline: it is just under the threshold for “%s”."),
+            g_array_index(moved, struct tri_diagnosis, 0).title);
+    if (shows_habits(analysis) ||
+        (share < COSTLY_CPU && tri_analysis_duration(analysis) >= SHORT_NS))
+        return g_strdup(_("The collector is not the problem."));
+    return g_strdup(_("Nothing stands out about the collector, but this is too short to tell."));
+}
+
 static char *judge(const struct tri_analysis *analysis, const GArray *findings)
 {
-    double share = tri_cpu_share(analysis, tri_collector_ns(analysis->cpu_ns));
+    if (analysis->lost_objects)
+        return g_strdup(_("The collector lost objects that were still reachable."));
     if (analysis->last->setup.reenactment)
         return g_strdup(_("This re-enacts a heap, so there is no program's behaviour to judge."));
     if (!findings->len && !analysis->delays.pauses.count)
         return g_strdup_printf(_("No cycle began or ended in these %s."),
                                TIME(tri_analysis_duration(analysis)));
-    char *verdict =
-        g_strdup(findings->len ? _("The collector needs attention.")
-                 : shows_habits(analysis) ||
-                         (share < COSTLY_CPU && tri_analysis_duration(analysis) >= SHORT_NS)
-                     ? _("The collector is not the problem.")
-                     : _("Nothing stands out, but this is too short to tell."));
+    double share = tri_cpu_share(analysis, tri_collector_ns(analysis->cpu_ns));
+    char *verdict = headline(analysis, findings, share);
     go_on(&verdict, _("It took %1$s of the CPU, and its longest pause was %2$s."), SHARE(share),
           TIME(analysis->delays.pauses.max_ns));
     return verdict;
@@ -327,6 +433,9 @@ static char *judge(const struct tri_analysis *analysis, const GArray *findings)
 
 char *tri_verdict(const struct tri_analysis *analysis, const GArray *findings)
 {
+    if (tri_analysis_is_blank(analysis))
+        return g_strdup(
+            _("The recording breaks off before its first step, so there is nothing to judge."));
     char *verdict = judge(analysis, findings);
     if (analysis->interleaved)
         go_on(&verdict, "%s",

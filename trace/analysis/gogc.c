@@ -70,6 +70,11 @@ static int elect(const int *changes, double least, int *support)
     return winner;
 }
 
+static bool had_no_goal(const struct tri_cycle *cycle)
+{
+    return cycle->knows_goal && cycle->goal == TRI_NO_BOUND && !cycle->partial;
+}
+
 static void mark_limited(GArray *cycles, enum tri_imported source, double gogc)
 {
     struct range range;
@@ -78,8 +83,7 @@ static void mark_limited(GArray *cycles, enum tri_imported source, double gogc)
         /* No GOGC leaves a heap of some size without any room at all. */
         bool no_room = cycle->goal <= cycle->marked_before + (64 << 10) && cycle->goal >= 4 << 20;
         /* With GOGC off a trace gives no goal, and only a limit lets the heap trigger a cycle. */
-        bool limit_only =
-            cycle->goal == TRI_NO_BOUND && cycle->trigger == TRI_TRIGGER_HEAP && !cycle->partial;
+        bool limit_only = had_no_goal(cycle) && cycle->trigger == TRI_TRIGGER_HEAP;
         cycle->limited =
             limit_only || (range_of(cycle, source, &range) && (range.high < 0.9 * gogc || no_room));
     }
@@ -93,7 +97,7 @@ bool tri_infer_gogc(GArray *cycles, enum tri_imported source, int64_t *gogc)
     struct range range;
     for (guint i = 0; i < cycles->len; i++) {
         const struct tri_cycle *cycle = &g_array_index(cycles, struct tri_cycle, i);
-        without_goal += cycle->goal == TRI_NO_BOUND && !cycle->partial;
+        without_goal += had_no_goal(cycle);
         if (!range_of(cycle, source, &range))
             continue;
         voters++;

@@ -43,7 +43,8 @@ static void add_cycles(struct sheet *sheet)
     double duration = (double)tri_analysis_duration(analysis);
     sheet->section = _("Run");
     add(sheet, "duration_ns", _("Duration"), TRI_UNIT_NS, duration);
-    add(sheet, "procs", _("Ps"), TRI_UNIT_COUNT, analysis->last->procs)->term = "p";
+    if (!tri_analysis_is_blank(analysis))
+        add(sheet, "procs", _("Ps"), TRI_UNIT_COUNT, analysis->last->procs)->term = "p";
     if (analysis->processes > 1)
         add(sheet, "processes", _("Runs of the program"), TRI_UNIT_COUNT, analysis->processes);
     if (analysis->knows_gogc)
@@ -194,9 +195,10 @@ static void add_live_heap(struct sheet *sheet)
         add_part(sheet, "marked_objects", _("Objects"), TRI_UNIT_COUNT,
                  analysis->last->pacer.totals.marked_objects);
     add(sheet, "live_peak_bytes", _("Most live after any cycle"), TRI_UNIT_BYTES, most_live);
-    add(sheet, "goal_bytes", _("Goal of the last cycle"), TRI_UNIT_BYTES,
-        cycle->goal == TRI_NO_BOUND ? INFINITY : (double)cycle->goal)
-        ->term = "heap-goal";
+    if (cycle->knows_goal)
+        add(sheet, "goal_bytes", _("Goal of the last cycle"), TRI_UNIT_BYTES,
+            cycle->goal == TRI_NO_BOUND ? INFINITY : (double)cycle->goal)
+            ->term = "heap-goal";
     if (time > 0)
         add(sheet, "allocated_bytes_per_s", _("Allocation rate"), TRI_UNIT_BYTES_PER_SECOND,
             1e9 * allocated / time);

@@ -88,12 +88,31 @@ static void test_a_limit_without_goals(void)
         PUT(&tape, 0, WORKER_BEGIN, 1, TRI_WORKER_DEDICATED);
         PUT(&tape, 0, WORKER_END, 0);
         PUT(&tape, 0, CYCLE_END, cycle, 44 << 20, 40 << 20);
+        PUT(&tape, 0, PACER_COMMIT, 40 << 20, 0, 0, 0, (uint64_t)-1, 0, 0, TRI_NO_BOUND,
+            TRI_NO_BOUND, TRI_NO_BOUND);
     }
     g_autoptr(TriInput) recording = tape_input(&tape);
     g_autoptr(TriAnalysis) analysis = tri_analyse(recording, TRI_ALL_TIME, NULL, NULL);
     g_assert_cmpint(analysis->gogc, <, 0);
+    g_assert_cmpuint(analysis->limited_cycles, ==, 9); /* the first one's goal is unknown */
     g_autofree char *ids = ids_of(analysis);
     g_assert_cmpstr(ids, ==, "memory-limit");
+}
+
+static void test_a_verdict_near_a_threshold_says_so(void)
+{
+    static const struct {
+        double pause;
+        const char *words;
+    } cases[] = {
+        {4, "not the problem"}, {4.7, "just under"}, {5.2, "just over"}, {6, "needs attention"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(TriAnalysis) analysis =
+            analyse_program((struct program){.pause = cases[i].pause});
+        g_autoptr(GArray) findings = tri_diagnose(analysis);
+        g_autofree char *verdict = tri_verdict(analysis, findings);
+        g_assert_nonnull(strstr(verdict, cases[i].words));
+    }
 }
 
 static void test_gogc_is_inferred(void)
@@ -118,6 +137,7 @@ int main(int argc, char **argv)
                     test_each_run_may_end_with_a_forced_cycle);
     g_test_add_func("/findings/a-leak-outlives-a-restart", test_a_leak_outlives_a_restart);
     g_test_add_func("/findings/a-limit-without-goals", test_a_limit_without_goals);
+    g_test_add_func("/findings/near-a-threshold", test_a_verdict_near_a_threshold_says_so);
     g_test_add_func("/gogc/is-inferred", test_gogc_is_inferred);
     return g_test_run();
 }
