@@ -13,6 +13,7 @@ enum {
     HEADER_BYTES = 8,
     MAX_SMALL_BYTES = 32768,
     TINY_BLOCK_BYTES = 16,
+    AHEAD = 16, /* pointers, between asking for a target and needing it */
 };
 
 #define DAY_NS (INT64_C(86400) * 1000000000)
@@ -161,6 +162,17 @@ static bool allocate_objects(struct tri_g *g, struct reenactment *reenactment)
     return stats.cycles == 0;
 }
 
+/* Inlined, or the compiler drops the call as having no effect. */
+__attribute__((always_inline)) static inline void
+prefetch_target(const struct reenactment *reenactment, size_t pointer)
+{
+    const struct tri_go_dump *dump = reenactment->dump;
+    if (pointer >= dump->pointer_count || dump->pointers[pointer].target == TRI_GO_NO_OBJECT)
+        return;
+    __builtin_prefetch(&dump->objects[dump->pointers[pointer].target]);
+    __builtin_prefetch(&reenactment->copies[dump->pointers[pointer].target]);
+}
+
 static void link_objects(struct tri_g *g, const struct reenactment *reenactment)
 {
     const struct tri_go_dump *dump = reenactment->dump;
@@ -172,6 +184,7 @@ static void link_objects(struct tri_g *g, const struct reenactment *reenactment)
         size_t header = header_bytes(dump, object);
         for (uint32_t j = 0; j < object->pointers.count; j++) {
             const struct tri_go_pointer *pointer = &dump->pointers[object->pointers.first + j];
+            prefetch_target(reenactment, object->pointers.first + j + AHEAD);
             void *value = translate(reenactment, pointer);
             if (value)
                 tri_store(g, &slots[slot_index(pointer, header)], value);

@@ -8,6 +8,7 @@ enum {
     MAX_SMALL_SPAN_BYTES = 10 * PAGE_BYTES,
     INLINE_MARK_BYTES = 128,
     GREEN_TEA_RELEASE = 26,
+    AHEAD = 16, /* how early to ask for memory: a large heap fits no cache */
 };
 
 /* ---- Spans ----
@@ -70,15 +71,21 @@ static const struct tri_go_span *find_span(const struct tri_go_dump *dump, uint6
     return span;
 }
 
+/* Free slots are not listed, so an object is at its slot's index or before it. */
+static uint32_t last_candidate(const struct tri_go_dump *dump, const struct tri_go_span *span,
+                               uint64_t address)
+{
+    uint64_t slot = (address - span->address) / dump->objects[span->objects.first].size;
+    return span->objects.first + (uint32_t)MIN(slot, span->objects.count - 1);
+}
+
 static uint32_t find_object(const struct tri_go_dump *dump, uint64_t address)
 {
     if (dump->span_count == 0 || address < dump->spans[0].address)
         return TRI_GO_NO_OBJECT;
     const struct tri_go_span *span = find_span(dump, address);
     const struct tri_go_object *first = &dump->objects[span->objects.first];
-
-    /* Free slots are not listed, so the object is at its slot's index or before it. */
-    size_t last = MIN((address - span->address) / first->size, span->objects.count - 1);
+    size_t last = last_candidate(dump, span, address) - span->objects.first;
     const struct tri_go_object *object = first + last;
     if (object->address > address) {
         object = first;
@@ -87,6 +94,30 @@ static uint32_t find_object(const struct tri_go_dump *dump, uint64_t address)
     }
     return address - object->address < object->size ? (uint32_t)(object - dump->objects)
                                                     : TRI_GO_NO_OBJECT;
+}
+
+/* Guesses first and confirms afterwards, so that many objects are fetched at once. */
+static void resolve_pointers(struct tri_go_dump *dump)
+{
+    struct tri_go_pointer *pointers = dump->pointers;
+    for (size_t first = 0; first < dump->pointer_count; first += AHEAD) {
+        size_t end = MIN(first + AHEAD, dump->pointer_count);
+        for (size_t i = first; i < end; i++) {
+            uint64_t address = pointers[i].address;
+            pointers[i].target = address < dump->spans[0].address
+                                     ? TRI_GO_NO_OBJECT
+                                     : last_candidate(dump, find_span(dump, address), address);
+            if (pointers[i].target != TRI_GO_NO_OBJECT)
+                __builtin_prefetch(&dump->objects[pointers[i].target]);
+        }
+        for (size_t i = first; i < end; i++) {
+            if (pointers[i].target == TRI_GO_NO_OBJECT)
+                continue;
+            const struct tri_go_object *guess = &dump->objects[pointers[i].target];
+            if (pointers[i].address - guess->address >= guess->size)
+                pointers[i].target = find_object(dump, pointers[i].address);
+        }
+    }
 }
 
 /* Moves the roots that point to an object to the front of their range, and counts them. */
@@ -175,8 +206,8 @@ static void count_span(struct tri_go_dump *dump, const struct tri_go_span *span)
 
 void tri_go_trace_heap(struct tri_go_dump *dump)
 {
-    for (size_t i = 0; i < dump->pointer_count; i++)
-        dump->pointers[i].target = find_object(dump, dump->pointers[i].address);
+    if (dump->span_count)
+        resolve_pointers(dump);
     dump->global_count =
         resolve_roots(dump, dump->globals, (struct tri_go_range){0, dump->global_count});
     for (size_t i = 0; i < dump->goroutine_count; i++) {

@@ -4,6 +4,11 @@
  * lower number. Nothing recurses: a linked list may be millions long. */
 #include "trace/heap/graph.h"
 
+#include <sys/mman.h>
+
+/* A large heap fits no cache, so memory is asked for this many edges or nodes before its use. */
+enum { AHEAD = 8 };
+
 /* An edge to a lower number. Those to one node make a list, which ends at index 0. */
 struct back_edge {
     uint32_t source, next;
@@ -37,10 +42,11 @@ static void note_edge(struct search *search, uint32_t from, uint32_t to)
 
 static void number_depth_first(struct search *search, const struct tri_heap_graph *graph)
 {
-    uint32_t *next_edge = search->path;
+    uint32_t *next_edge = search->path, *end_edge = search->lowest; /* not in use yet */
+    end_edge[0] = graph->first_edge[1];
     search->count = 1;
     for (uint32_t at = 0;;) {
-        if (next_edge[at] == graph->first_edge[search->node[at] + 1]) {
+        if (next_edge[at] == end_edge[at]) {
             if (at == 0)
                 return;
             at = search->parent[at];
@@ -55,6 +61,11 @@ static void number_depth_first(struct search *search, const struct tri_heap_grap
         at = search->number[to] = search->count++;
         search->node[at] = to;
         next_edge[at] = graph->first_edge[to];
+        end_edge[at] = graph->first_edge[to + 1];
+        for (uint32_t i = next_edge[at]; i < MIN(end_edge[at], next_edge[at] + AHEAD); i++) {
+            __builtin_prefetch(&search->number[graph->edges[i]]);
+            __builtin_prefetch(&graph->first_edge[graph->edges[i]]);
+        }
     }
 }
 
@@ -76,6 +87,12 @@ static uint32_t lowest_semi(struct search *search, uint32_t at, uint32_t limit)
 static void find_semidominators(struct search *search)
 {
     for (uint32_t at = search->count - 1; at > 0; at--) {
+        if (at > 2 * AHEAD) {
+            uint32_t soon = search->back_edges[search->first_back_edge[at - AHEAD]].source;
+            __builtin_prefetch(&search->back_edges[search->first_back_edge[at - 2 * AHEAD]]);
+            __builtin_prefetch(&search->ancestor[soon]);
+            __builtin_prefetch(&search->lowest[soon]);
+        }
         uint32_t semi = search->semi[at];
         for (uint32_t i = search->first_back_edge[at]; i; i = search->back_edges[i].next) {
             uint32_t source = search->back_edges[i].source;
@@ -100,6 +117,17 @@ static uint32_t *assign_keepers(const struct search *search, uint32_t node_count
     return keepers;
 }
 
+/* Zeroed, and in huge pages where the system has them: these arrays are read in no order. */
+static void *new_scattered(size_t count, size_t size)
+{
+    enum { HUGE_PAGE_BYTES = 2 << 20 };
+    char *memory = g_malloc0_n(count, size);
+    size_t skipped = -(uintptr_t)memory % HUGE_PAGE_BYTES;
+    if (count * size > skipped)
+        madvise(memory + skipped, count * size - skipped, MADV_HUGEPAGE);
+    return memory;
+}
+
 uint32_t *tri_heap_keepers(const struct tri_heap_graph *graph)
 {
     struct search search = {0};
@@ -107,11 +135,11 @@ uint32_t *tri_heap_keepers(const struct tri_heap_graph *graph)
                            &search.first_back_edge, &search.semi, &search.ancestor,
                            &search.lowest,          &search.path};
     size_t length = graph->node_count;
-    g_autofree uint32_t *memory = g_new0(uint32_t, length * G_N_ELEMENTS(arrays));
+    g_autofree uint32_t *memory = new_scattered(length * G_N_ELEMENTS(arrays), sizeof *memory);
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         *arrays[i] = memory + i * length;
     g_autofree struct back_edge *back_edges =
-        g_new(struct back_edge, graph->first_edge[graph->node_count] + 1);
+        new_scattered(graph->first_edge[graph->node_count] + 1, sizeof *back_edges);
     search.back_edges = back_edges;
 
     number_depth_first(&search, graph);
