@@ -44,9 +44,11 @@ static void start_job(struct tri_document *document);
 static void run_file(struct tri_document *document, struct tri_input *input)
 {
     if (tri_input_is_pipe(input) || !document->path) {
-        document->failure = g_strdup_printf(_("There is no recording in %s. Open a scenario or a "
-                                              "heap dump by the name of its file."),
-                                            document->name);
+        document->failure =
+            g_strdup_printf(_("There is no recording in %s. Open a scenario or a "
+                              "heap dump by the name of its file. A Go program logs its "
+                              "collections only if it runs with GODEBUG=gctrace=1."),
+                            document->name);
     } else {
         document->job = tri_job_new((const char *[]){document->path, NULL});
         start_job(document);
