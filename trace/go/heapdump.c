@@ -205,6 +205,7 @@ static void add_to_span(struct reader *reader, const struct tri_go_object *objec
     }
     append(reader, reader->spans,
            &(struct tri_go_span){.address = tri_go_span_address(object->address, object->size),
+                                 .slot_size = object->size,
                                  .offset = reader->record,
                                  .objects = {reader->objects->len, 1}});
 }

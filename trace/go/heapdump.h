@@ -30,6 +30,7 @@ struct tri_go_object {
 
 /* A dump does not list spans. These are worked out from the objects' addresses. */
 struct tri_go_span {
+    uint64_t slot_size;
     uint64_t address;
     uint64_t offset; /* of its first record in the dump */
     struct tri_go_range objects;

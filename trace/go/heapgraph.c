@@ -72,10 +72,9 @@ static const struct tri_go_span *find_span(const struct tri_go_dump *dump, uint6
 }
 
 /* Free slots are not listed, so an object is at its slot's index or before it. */
-static uint32_t last_candidate(const struct tri_go_dump *dump, const struct tri_go_span *span,
-                               uint64_t address)
+static uint32_t last_candidate(const struct tri_go_span *span, uint64_t address)
 {
-    uint64_t slot = (address - span->address) / dump->objects[span->objects.first].size;
+    uint64_t slot = (address - span->address) / span->slot_size;
     return span->objects.first + (uint32_t)MIN(slot, span->objects.count - 1);
 }
 
@@ -85,7 +84,7 @@ static uint32_t find_object(const struct tri_go_dump *dump, uint64_t address)
         return TRI_GO_NO_OBJECT;
     const struct tri_go_span *span = find_span(dump, address);
     const struct tri_go_object *first = &dump->objects[span->objects.first];
-    size_t last = last_candidate(dump, span, address) - span->objects.first;
+    size_t last = last_candidate(span, address) - span->objects.first;
     const struct tri_go_object *object = first + last;
     if (object->address > address) {
         object = first;
@@ -106,7 +105,7 @@ static void resolve_pointers(struct tri_go_dump *dump)
             uint64_t address = pointers[i].address;
             pointers[i].target = address < dump->spans[0].address
                                      ? TRI_GO_NO_OBJECT
-                                     : last_candidate(dump, find_span(dump, address), address);
+                                     : last_candidate(find_span(dump, address), address);
             if (pointers[i].target != TRI_GO_NO_OBJECT)
                 __builtin_prefetch(&dump->objects[pointers[i].target]);
         }
@@ -162,6 +161,10 @@ static void mark(struct tri_go_dump *dump)
     for (size_t i = 0; i < dump->goroutine_count; i++)
         shade_all(&marker, dump->stack_roots, dump->goroutines[i].roots);
     for (size_t i = 0; i < marker.length; i++) {
+        if (i + AHEAD < marker.length) {
+            __builtin_prefetch(&dump->objects[gray[i + AHEAD]]);
+            __builtin_prefetch(dump->pointers + dump->objects[gray[i + AHEAD / 2]].pointers.first);
+        }
         const struct tri_go_object *object = &dump->objects[gray[i]];
         dump->reachable_bytes += object->size;
         shade_all(&marker, dump->pointers, object->pointers);

@@ -4,8 +4,6 @@
  * lower number. Nothing recurses: a linked list may be millions long. */
 #include "trace/heap/graph.h"
 
-#include <sys/mman.h>
-
 /* A large heap fits no cache, so memory is asked for this many edges or nodes before its use. */
 enum { AHEAD = 8 };
 
@@ -117,17 +115,6 @@ static uint32_t *assign_keepers(const struct search *search, uint32_t node_count
     return keepers;
 }
 
-/* Zeroed, and in huge pages where the system has them: these arrays are read in no order. */
-static void *new_scattered(size_t count, size_t size)
-{
-    enum { HUGE_PAGE_BYTES = 2 << 20 };
-    char *memory = g_malloc0_n(count, size);
-    size_t skipped = -(uintptr_t)memory % HUGE_PAGE_BYTES;
-    if (count * size > skipped)
-        madvise(memory + skipped, count * size - skipped, MADV_HUGEPAGE);
-    return memory;
-}
-
 uint32_t *tri_heap_keepers(const struct tri_heap_graph *graph)
 {
     struct search search = {0};
@@ -135,11 +122,12 @@ uint32_t *tri_heap_keepers(const struct tri_heap_graph *graph)
                            &search.first_back_edge, &search.semi, &search.ancestor,
                            &search.lowest,          &search.path};
     size_t length = graph->node_count;
-    g_autofree uint32_t *memory = new_scattered(length * G_N_ELEMENTS(arrays), sizeof *memory);
+    g_autofree uint32_t *memory =
+        tri_heap_new_scattered(length * G_N_ELEMENTS(arrays), sizeof *memory);
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         *arrays[i] = memory + i * length;
     g_autofree struct back_edge *back_edges =
-        new_scattered(graph->first_edge[graph->node_count] + 1, sizeof *back_edges);
+        tri_heap_new_scattered(graph->first_edge[graph->node_count] + 1, sizeof *back_edges);
     search.back_edges = back_edges;
 
     number_depth_first(&search, graph);

@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 #include <inttypes.h>
+#include <sys/mman.h>
 
 #include "trace/story/label.h"
 
@@ -14,6 +15,16 @@ struct root_list {
     GArray *roots; /* of struct tri_heap_root, by node */
     GArray *edges; /* of struct edge, to an index among the dump's objects */
 };
+
+void *tri_heap_new_scattered(size_t count, size_t size)
+{
+    enum { HUGE_PAGE_BYTES = 2 << 20 };
+    char *memory = g_malloc0_n(count, size);
+    size_t skipped = -(uintptr_t)memory % HUGE_PAGE_BYTES;
+    if (count * size > skipped)
+        madvise(memory + skipped, count * size - skipped, MADV_HUGEPAGE);
+    return memory;
+}
 
 static uint32_t add_root(struct root_list *list, struct tri_heap_root root)
 {
@@ -63,8 +74,9 @@ static void add_edges(struct tri_heap_graph *graph, GArray *root_edges)
 {
     const struct tri_go_dump *dump = graph->dump;
     uint32_t count = 0, node = TRI_HEAP_TOP + 1;
-    graph->first_edge = g_new0(uint32_t, graph->node_count + 1);
-    graph->edges = g_new(uint32_t, graph->first_object + root_edges->len + dump->pointer_count);
+    graph->first_edge = tri_heap_new_scattered(graph->node_count + 1, sizeof(uint32_t));
+    graph->edges = tri_heap_new_scattered(
+        graph->first_object + root_edges->len + dump->pointer_count, sizeof(uint32_t));
     for (uint32_t root = node; root < graph->first_object; root++)
         graph->edges[count++] = root;
 

@@ -36,6 +36,9 @@ static inline const struct tri_go_object *tri_heap_object(const struct tri_heap_
     return &graph->dump->objects[node - graph->first_object];
 }
 
+/* A zeroed array that will be read in no order, so in huge pages where the system has them. */
+void *tri_heap_new_scattered(size_t count, size_t size);
+
 char *tri_heap_node_key(const struct tri_heap_graph *graph, uint32_t node);
 char *tri_heap_node_label(const struct tri_heap_graph *graph, uint32_t node);
 
