@@ -81,6 +81,15 @@ static void forget_first_side(TriDeck *deck)
     }
 }
 
+/* A program that was to be watched live, and was over before the window could follow it. */
+static gboolean ended_unseen(const TriDeck *deck)
+{
+    const struct tri_document *first = deck->sides[0];
+    const struct tri_setup *setup = &tri_document_step(first)->after->setup;
+    return deck->untouched && !deck->following && !deck->sides[1] && !first->path &&
+           !first->titled && setup->threaded && !setup->imported && !setup->reenactment;
+}
+
 static void take_over(TriDeck *deck)
 {
     tri_deck_halt(deck);
@@ -100,6 +109,8 @@ static void take_over(TriDeck *deck)
                                   deck->sides[1]->recording));
     }
     settle(deck);
+    if (ended_unseen(deck))
+        tri_deck_play(deck, TRUE);
     tri_deck_changed(deck, ~0U);
 }
 

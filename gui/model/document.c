@@ -51,6 +51,9 @@ static void run_file(struct tri_document *document, struct tri_input *input)
                             document->name);
     } else {
         document->job = tri_job_new((const char *[]){document->path, NULL});
+        /* The same steps each time, and those that `print` and `render` number. */
+        if (tri_input_format(input) == TRI_FORMAT_GO_HEAPDUMP)
+            tri_job_add(document->job, "seed", "1");
         start_job(document);
     }
 }

@@ -25,6 +25,8 @@ static const struct tri_state *state_of(const TriStage *stage, int side)
 static unsigned comparison_views(const TriStage *stage)
 {
     const struct tri_state *left = state_of(stage, 0), *right = state_of(stage, 1);
+    if (left->setup.imported)
+        return TRI_STRIPS | TRI_VIEW_BIT(TRI_VIEW_PACER);
     if (left->setup.detail == TRI_LEVEL_PHASES)
         return TRI_STRIPS | TRI_VIEW_BIT(TRI_VIEW_PACER) | TRI_VIEW_BIT(TRI_VIEW_FLOWCHART);
     gboolean named = left->source_lines > 0;
@@ -124,11 +126,11 @@ static void hide_panels(struct tri_rect areas[TRI_VIEWS])
             areas[view] = (struct tri_rect){0};
 }
 
-/* One or two panels in a low frame, as above a lesson's text, still get legible words. */
+/* One or two panels in a small frame, as in a lesson or a comparison, still get legible words. */
 static double scale_for(unsigned views, double width, double height)
 {
     gboolean few = __builtin_popcount(views & ~TRI_STRIPS) <= 2;
-    return MAX(tri_frame_scale(views, width, height), few ? MIN(0.85, width / WIDE) : 0);
+    return MAX(tri_frame_scale(views, width, height), few ? MIN(0.85, width / 640) : 0);
 }
 
 static void size_allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int baseline)

@@ -199,6 +199,16 @@ static void show_alone(TriWindow *window, GVariant *name)
     choose_views(window, views == *chosen_views(window) ? 0 : views);
 }
 
+/* One view alone was chosen for what was open then, and may be empty for what is open now. */
+static void forget_lone_view(TriWindow *window, unsigned changes)
+{
+    if (changes & TRI_CHANGED_DOCUMENTS &&
+        __builtin_popcount(window->preferences.views & ~TRI_STRIPS) == 1) {
+        window->preferences.views = 0;
+        apply_look(window);
+    }
+}
+
 static void usual_views(TriWindow *window, G_GNUC_UNUSED GVariant *target)
 {
     choose_views(window, 0);
@@ -331,6 +341,7 @@ void tri_look_commands_init(TriWindow *window)
     };
     tri_window_add_commands(window, commands, G_N_ELEMENTS(commands));
     add_view_actions(window);
+    g_signal_connect_swapped(window->deck, "changed", G_CALLBACK(forget_lone_view), window);
     gtk_menu_button_set_create_popup_func(window->views_button, on_views_menu, window, NULL);
 
     window->colors = gtk_css_provider_new();

@@ -45,15 +45,19 @@ static void test_remembers_the_layout(void)
     press("ctrl+t");
     g_assert_true(window->stage->look.theme == &tri_dark_theme);
     g_assert_true(adw_style_manager_get_dark(adw_style_manager_get_default()));
-    press("ctrl+t ctrl+plus 6 ctrl+f ctrl+q");
+    press("ctrl+t ctrl+plus 6 ctrl+3 ctrl+f ctrl+q");
     AWAIT(!window);
 
     open_window(NULL);
     g_assert_true(window->stage->look.theme == &tri_contrast_theme);
     g_assert_cmpint(window->preferences.text_percent, ==, 110);
     g_assert_true(is_shown(TRI_VIEW_PACER));
-    g_assert_cmpint(count_panels(), ==, 1);
+    g_assert_cmpint(count_panels(), ==, 2);
     g_assert_nonnull(find_label(window->panel, "All events"));
+
+    press("6 c"); /* one view alone lasts only until something else is opened */
+    await_recording();
+    g_assert_true(is_shown(TRI_VIEW_OBJECTS));
 }
 
 static void test_language_keeps_the_place(void)
