@@ -33,9 +33,10 @@ void tri_page_fill(struct tri_page *page, GCancellable *cancel)
     size_t shown_ahead = MIN(ahead, page->size - behind);
 
     page->first = behind < wanted_behind ? 0 : behind ? earlier[behind - 1] : page->anchor;
-    page->last = shown_ahead < ahead   ? later[shown_ahead] - 1
-                 : ahead == page->size ? later[ahead - 1]
-                                       : end;
+    if (shown_ahead < ahead)
+        page->last = later[shown_ahead] - 1;
+    else
+        page->last = ahead && ahead == page->size ? later[ahead - 1] : end;
 
     g_autoptr(TriCursor) cursor = tri_cursor_new(page->recording);
     for (size_t i = 0; i < behind + shown_ahead && !g_cancellable_is_cancelled(cancel); i++) {

@@ -29,7 +29,7 @@ runs_a_scenario() {
 }
 
 speaks_chinese() {
-    LC_ALL=zh_CN.UTF-8 expect '*最长停顿*' ./linked stats hello.tri
+    expect '*最长停顿*' env -u LANGUAGE LC_ALL=zh_CN.UTF-8 ./linked stats hello.tri
     LANGUAGE=zh_CN expect '*根与可达性*' ./linked lesson --print roots
 }
 
