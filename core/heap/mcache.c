@@ -78,13 +78,34 @@ void windows_close(struct tri_p *p)
     record_commit_batch(p);
 }
 
-static void zero_slots(char *base, uint64_t slots, size_t slot_size)
+static void prefetch_run(char *start, size_t bytes)
+{
+    for (char *line = start - (uintptr_t)start % 64; line < start + bytes; line += 64)
+        prefetch_to_write(line);
+}
+
+static void zero_run(char *start, size_t bytes)
+{
+    memset(start, 0, bytes);
+}
+
+TEMPLATE void for_each_run(char *base, uint64_t slots, size_t slot_size,
+                           void (*visit)(char *start, size_t bytes))
 {
     while (slots) {
         unsigned start = lowest_bit(slots), length = run_length(slots, start);
-        memset(base + start * slot_size, 0, length * slot_size);
+        visit(base + start * slot_size, length * slot_size);
         slots &= ~low_bits(start + length);
     }
+}
+
+/* Stores miss the cache one after another, while prefetches miss together. One long run needs
+ * none, since the processor sees it coming. */
+static void zero_slots(char *base, uint64_t slots, size_t slot_size)
+{
+    if (run_length(slots, lowest_bit(slots)) < (unsigned)count_bits(slots))
+        for_each_run(base, slots, slot_size, prefetch_run);
+    for_each_run(base, slots, slot_size, zero_run);
 }
 
 static uint64_t next_free_slots(struct span *span, size_t most)

@@ -6,8 +6,9 @@
 
 #include "core/mark/readspan.h"
 
-enum { BITS_AHEAD = 6, GRAY_AHEAD = 2 }; /* places in the queue */
-enum { LONG_TRAIL = 32 /* objects */, TRAIL_BYTES = 3072, OBJECT_BYTES = 320 };
+enum { BITS_AHEAD = 6, GRAY_AHEAD = 2 };   /* places in the queue */
+enum { SHORT_TRAIL = 4, LONG_TRAIL = 32 }; /* objects that the last scan followed */
+enum { TRAIL_BYTES = 3072, OBJECT_BYTES = 320 };
 
 static inline uint64_t span_queue_peek(const struct span_queue *queue, uint32_t place)
 {
@@ -22,13 +23,16 @@ TEMPLATE void prefetch_bits(const struct tri_heap *heap, size_t page)
         prefetch_to_write(bits + at);
 }
 
-TEMPLATE void prefetch_gray(const struct tri_heap *heap, size_t page)
+/* An object's child was often allocated just after it, and so lies in the next slot. */
+TEMPLATE void prefetch_gray(const struct tri_heap *heap, size_t page, bool with_next_slots)
 {
     struct span_bits *bits = &heap->pages.bits[page];
     size_t size = queued_size_class(heap, page)->bytes;
-    for (size_t word = 0; word * 64 < bits->slots; word++)
-        FOR_EACH_BIT (slot, gray_in(bits, word))
+    for (size_t word = 0; word * 64 < bits->slots; word++) {
+        uint64_t gray = gray_in(bits, word);
+        FOR_EACH_BIT (slot, gray | gray << with_next_slots)
             __builtin_prefetch(heap->pages.base + page * PAGE_BYTES + (word * 64 + slot) * size);
+    }
 }
 
 /* The object that a workbuf will give next, unless the scan at hand pushes another. */
@@ -59,7 +63,8 @@ TEMPLATE void prefetch_queued(const struct tri_p *p)
     if (length > BITS_AHEAD)
         prefetch_bits(p->heap, tri_object_span(span_queue_peek(queue, BITS_AHEAD)));
     if (length > GRAY_AHEAD)
-        prefetch_gray(p->heap, tri_object_span(span_queue_peek(queue, GRAY_AHEAD)));
+        prefetch_gray(p->heap, tri_object_span(span_queue_peek(queue, GRAY_AHEAD)),
+                      p->work.last_followed >= SHORT_TRAIL);
     if (length > 1 && p->work.last_followed >= LONG_TRAIL)
         prefetch_trail(p->heap, span_queue_peek(queue, 1));
 }

@@ -149,6 +149,7 @@ void worker_main(struct tri_g *g, void *arg);
 struct tri_g *find_worker_locked(struct tri_p *p, bool p_is_idle);
 bool worker_could_start(struct tri_p *p, bool p_is_idle);
 bool fractional_should_stop(struct tri_p *p);
+bool fractional_is_due_locked(struct tri_p *p);
 void enlist_worker(struct tri_p *p);
 void give_way_past_goal(struct tri_p *p);
 

@@ -19,6 +19,14 @@ bool fractional_should_stop(struct tri_p *p)
                                         1.2 * p->heap->mark.fractional_goal;
 }
 
+/* For the monitor. Paying a P's share in small parts keeps each wait of its G short. */
+bool fractional_is_due_locked(struct tri_p *p)
+{
+    const struct marker *mark = &p->heap->mark;
+    return mark->blacken_enabled && p->g && p->g->kind != TRI_G_WORKER &&
+           fractional_share(p, 0) < mark->fractional_goal;
+}
+
 static bool choose_mode(struct tri_p *p, bool p_is_idle, enum tri_worker_mode *mode)
 {
     struct marker *mark = &p->heap->mark;

@@ -73,9 +73,9 @@ static void preempt_long_runs(struct tri_heap *heap, int64_t time)
         if (p->idle || p->switches != p->switches_seen) {
             p->switches_seen = p->switches;
             p->seen_at = time;
-        } else if (time - p->seen_at >= TIME_SLICE) {
-            fetch_or_seq_cst(&p->head.requests, REQUEST_PREEMPT);
         }
+        if (time - p->seen_at >= TIME_SLICE || fractional_is_due_locked(p))
+            fetch_or_seq_cst(&p->head.requests, REQUEST_PREEMPT);
     }
 }
 
