@@ -8,6 +8,7 @@
 
 /* Enough to fetch ahead what they touch, and few enough to stay in the first-level cache. */
 enum { RUN_EVENTS = 64 };
+enum { WORTH_A_THREAD_BYTES = 16 << 10 };
 
 struct tri_reader {
     struct tri_input *input;
@@ -23,6 +24,10 @@ struct tri_reader {
     uint8_t *packed, *raw;
     z_stream zlib;
     struct tri_decoder decoder;
+
+    /* Inflating is a third of replay, so a second reader does it for the next chunk meanwhile. */
+    struct tri_reader *scout;
+    GThread *scouting;
 };
 
 static bool stop(struct tri_reader *reader, enum tri_read_error code, const char *cause)
@@ -117,18 +122,69 @@ static bool reach_end_mark(struct tri_reader *reader)
     return false;
 }
 
+static bool load_chunk(struct tri_reader *reader)
+{
+    reader->loaded_offset = 0;
+    if (!read_header(reader))
+        return false;
+    if (reader->header.events == 0)
+        return reach_end_mark(reader);
+    if (!read_body(reader))
+        return false;
+    reader->loaded_offset = reader->place.offset;
+    return true;
+}
+
+static struct tri_place next_chunk(const struct tri_reader *reader)
+{
+    return (struct tri_place){
+        .offset = reader->place.offset + sizeof reader->header + reader->header.packed_bytes,
+        .time = reader->decoder.time,
+        .chunk = reader->place.chunk + 1,
+    };
+}
+
+static void *run_scout(void *scout)
+{
+    load_chunk(scout);
+    return NULL;
+}
+
+/* Not into a pipe, where the next chunk may be long in coming. */
+static void send_scout(struct tri_reader *reader)
+{
+    if (tri_input_is_pipe(reader->input) || reader->header.packed_bytes < WORTH_A_THREAD_BYTES)
+        return;
+    if (!reader->scout)
+        reader->scout = tri_reader_reopen(reader->input, reader->cancel);
+    tri_reader_seek(reader->scout, next_chunk(reader));
+    reader->scouting = g_thread_try_new("scout", run_scout, reader->scout, NULL);
+}
+
+/* A chunk that the scout could not load is loaded again, which tells the cause. */
+static bool take_from_scout(struct tri_reader *reader)
+{
+    if (!reader->scouting)
+        return false;
+    g_thread_join(g_steal_pointer(&reader->scouting));
+    struct tri_reader *scout = reader->scout;
+    if (scout->loaded_offset != reader->place.offset)
+        return false;
+    uint8_t *spare = reader->raw;
+    reader->raw = scout->raw;
+    scout->raw = spare;
+    reader->header = scout->header;
+    reader->loaded_offset = scout->loaded_offset;
+    return true;
+}
+
 /* Brings the decoder to `place`. A chunk decodes only from its start. */
 static bool start_chunk(struct tri_reader *reader)
 {
     if (reader->loaded_offset != reader->place.offset) {
-        reader->loaded_offset = 0;
-        if (!read_header(reader))
+        if (!take_from_scout(reader) && !load_chunk(reader))
             return false;
-        if (reader->header.events == 0)
-            return reach_end_mark(reader);
-        if (!read_body(reader))
-            return false;
-        reader->loaded_offset = reader->place.offset;
+        send_scout(reader);
     }
     bool good =
         tri_decoder_start(&reader->decoder, &reader->header, reader->raw, reader->place.time);
@@ -162,12 +218,7 @@ static void leave_chunk(struct tri_reader *reader)
     if (!tri_decoder_finish(&reader->decoder, &reader->header))
         stop(reader, TRI_READ_DAMAGED, reader->decoder.fault);
     reader->started = false;
-
-    reader->place = (struct tri_place){
-        .offset = reader->place.offset + sizeof reader->header + reader->header.packed_bytes,
-        .time = reader->decoder.time,
-        .chunk = reader->place.chunk + 1,
-    };
+    reader->place = next_chunk(reader);
 }
 
 static size_t decode(struct tri_reader *reader, size_t most)
@@ -253,6 +304,8 @@ struct tri_reader *tri_reader_reopen(struct tri_input *input, GCancellable *canc
 
 void tri_reader_free(struct tri_reader *reader)
 {
+    g_clear_pointer(&reader->scouting, g_thread_join);
+    g_clear_pointer(&reader->scout, tri_reader_free);
     inflateEnd(&reader->zlib);
     g_free(reader->packed);
     g_free(reader->raw);
