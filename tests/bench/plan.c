@@ -69,7 +69,7 @@ const struct run runs[] = {
 
     {"replay", "trees, to replay", "tricolor", RECORD("objects", "trees"), "18", "13", ""},
     {"replay", "replay of trees", "tricolor", "$build/tests/bench/replay $tmp/trees.tri", "", "", "steps index_ms replay_ms peak_mb"},
-    {"window", "cache, to view", "tricolor", RECORD("objects", "cache"), "260000 640000", "2000 1000", ""},
+    {"window", "cache, to view", "tricolor", RECORD("objects", "cache"), "360000 560000", "2000 1000", ""},
     {"window", "replay of cache", "tricolor", "$build/tests/bench/replay $tmp/cache.tri", "", "", "steps index_ms replay_ms"},
     {"window", "window on cache", "tricolor", "$build/tests/bench/scenes $tmp/cache.tri", "", "", "steps heap_mib first_picture_ms seek_max_ms draw_p95_ms zoom_p95_ms peak_mb"},
 

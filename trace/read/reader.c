@@ -6,8 +6,6 @@
 
 #include "trace/read/decoder.h"
 
-/* Enough to fetch ahead what they touch, and few enough to stay in the first-level cache. */
-enum { RUN_EVENTS = 64 };
 enum { WORTH_A_THREAD_BYTES = 16 << 10 };
 
 struct tri_reader {
@@ -16,7 +14,7 @@ struct tri_reader {
     GError *problem;
     bool ended;
     struct tri_place place, limit, run_place;
-    struct tri_event run[RUN_EVENTS];
+    struct tri_event run[TRI_RUN_EVENTS];
 
     uint64_t loaded_offset; /* of the chunk in `header` and `raw`; 0 if none */
     bool started;           /* the decoder stands at `place` */
@@ -191,7 +189,7 @@ static bool start_chunk(struct tri_reader *reader)
     if (good && reader->place.event >= reader->header.events)
         return stop(reader, TRI_READ_DAMAGED, _("the file changed while it was open"));
     for (size_t left = reader->place.event, count; good && left > 0; left -= count) {
-        count = MIN(left, RUN_EVENTS);
+        count = MIN(left, TRI_RUN_EVENTS);
         good = tri_decoder_run(&reader->decoder, reader->run, count) == count;
     }
     reader->started = good;
@@ -240,7 +238,7 @@ static size_t decode(struct tri_reader *reader, size_t most)
 size_t tri_reader_next_run(struct tri_reader *reader, const struct tri_event **events)
 {
     *events = reader->run;
-    return decode(reader, RUN_EVENTS);
+    return decode(reader, TRI_RUN_EVENTS);
 }
 
 const struct tri_event *tri_reader_next(struct tri_reader *reader)

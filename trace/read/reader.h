@@ -5,6 +5,9 @@
 #include "trace/read/input.h"
 #include "trace/read/limits.h"
 
+/* Enough to fetch ahead what they touch, and few enough to stay in the first-level cache. */
+enum { TRI_RUN_EVENTS = 64 };
+
 struct tri_reader;
 
 /* Where an event lies, with what it takes to go on from there. */

@@ -56,18 +56,35 @@ static void check_limits(struct tri_player *player)
     }
 }
 
-/* Marking a large heap jumps between spans, and waiting for each in turn would be half the time. */
-static void prefetch_span(const struct tri_state *state, const struct tri_event *event)
+/* The object that an event names first, or slot 0 of its span; 0 if it names neither. */
+static uint64_t subject_of(const struct tri_event *event)
 {
     enum tri_field_kind kind = tri_event_specs[event->code].fields[0].kind;
-    if (kind != TRI_FIELD_OBJECT && kind != TRI_FIELD_SPAN)
-        return;
-    uint64_t object = kind == TRI_FIELD_SPAN ? tri_object_id(event->field[0], 0) : event->field[0];
-    const struct tri_span_state *span = tri_table_get(state->spans, tri_object_span(object)).block;
-    if (span) {
-        __builtin_prefetch(tri_block_header(span));
-        __builtin_prefetch(&span->slots);
-        __builtin_prefetch(&span->bits[tri_object_slot(object) / 64][TRI_BITS_MARK]);
+    uint64_t is_object = kind == TRI_FIELD_OBJECT, is_span = kind == TRI_FIELD_SPAN;
+    return is_object * event->field[0] + is_span * tri_object_id(event->field[0], 0);
+}
+
+/* Marking a large heap jumps between spans, and waiting for each in turn would be half the time.
+ * The first pass fetches the table's cells, and the second the spans that they lead to. */
+static void prefetch_spans(const struct tri_table *spans, const struct tri_event *run, size_t count)
+{
+    const union tri_cell *cells[TRI_RUN_EVENTS];
+    unsigned words[TRI_RUN_EVENTS];
+    size_t found = 0;
+    for (uint64_t i = 0, last = 0; i < count; i++) {
+        uint64_t object = subject_of(&run[i]);
+        words[found] = tri_object_slot(object) / 64;
+        cells[found] = tri_table_prefetch(spans, tri_object_span(object));
+        found += cells[found] && object / 64 != last;
+        last = object / 64;
+    }
+    for (size_t i = 0; i < found; i++) {
+        const struct tri_span_state *span = cells[i]->block;
+        if (span) {
+            __builtin_prefetch(tri_block_header(span));
+            __builtin_prefetch(&span->slots);
+            __builtin_prefetch(&span->bits[words[i]][TRI_BITS_MARK]);
+        }
     }
 }
 
@@ -79,9 +96,8 @@ bool tri_player_read_run(struct tri_player *player)
     player->run_taken = 0;
     player->run_length = tri_reader_next_run(player->reader, &player->run);
     player->events_read += player->run_length;
-    for (size_t i = 0; player->state->span_count > SPANS_THAT_STAY_CACHED && i < player->run_length;
-         i++)
-        prefetch_span(player->state, &player->run[i]);
+    if (player->state->span_count > SPANS_THAT_STAY_CACHED)
+        prefetch_spans(player->state->spans, player->run, player->run_length);
     return player->run_length > 0;
 }
 

@@ -37,6 +37,20 @@ static inline union tri_cell tri_table_get(const struct tri_table *node, uint64_
     }
 }
 
+/* Where the key's cell lies, or NULL. Sends for what editing it will read, without waiting. */
+static inline const union tri_cell *tri_table_prefetch(const struct tri_table *node, uint64_t key)
+{
+    if (!tri_table_covers(node, key))
+        return NULL;
+    for (unsigned shift = tri_block_header(node)->tag; node && shift; shift -= TRI_TABLE_BITS)
+        node = node->cells[(key >> shift) % TRI_TABLE_FANOUT].block;
+    if (!node)
+        return NULL;
+    __builtin_prefetch(tri_block_header(node));
+    __builtin_prefetch(&node->cells[key % TRI_TABLE_FANOUT]);
+    return &node->cells[key % TRI_TABLE_FANOUT];
+}
+
 union tri_cell *tri_table_make_cell(struct tri_table **table, enum tri_table_kind kind,
                                     uint64_t key);
 
