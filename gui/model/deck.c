@@ -86,8 +86,8 @@ static gboolean ended_unseen(const TriDeck *deck)
 {
     const struct tri_document *first = deck->sides[0];
     const struct tri_setup *setup = &tri_document_step(first)->after->setup;
-    return deck->untouched && !deck->following && !deck->sides[1] && !first->path &&
-           !first->titled && setup->threaded && !setup->imported && !setup->reenactment;
+    return deck->untouched && first->progress.done && !deck->sides[1] && !first->path &&
+           !first->titled && setup->threaded && !setup->imported;
 }
 
 static void take_over(TriDeck *deck)

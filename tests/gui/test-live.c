@@ -3,6 +3,8 @@
 
 #include <glib/gstdio.h>
 
+#include "trace/write/encoder.h"
+
 static gint64 file_size(const char *path)
 {
     GStatBuf status;
@@ -140,6 +142,38 @@ static void test_follows_a_pipe(void)
     g_assert_null(deck->sides[0]->problem);
 }
 
+static void add_event(struct tri_encoder *encoder, enum tri_event_code code)
+{
+    tri_encoder_add(encoder, &(struct tri_event){.code = code});
+}
+
+/* The window opens while a large heap is still being rebuilt. */
+static void test_plays_a_dump_from_its_marking(void)
+{
+    int ends[2];
+    g_assert_cmpint(pipe(ends), ==, 0);
+    dup2(ends[0], STDIN_FILENO);
+    close(ends[0]);
+    struct tri_encoder *encoder = tri_encoder_new(ends[1]);
+    static const char driver[] = "driver=threaded";
+    tri_encoder_add(encoder,
+                    &(struct tri_event){TRI_EV_SETTING, TRI_NO_P, 0, {sizeof driver - 1}, driver});
+    add_event(encoder, TRI_EV_SWEEP_DONE);
+    add_event(encoder, TRI_EV_REENACTMENT);
+    tri_encoder_flush(encoder);
+    start_window("-");
+    AWAIT(deck->sides[0]);
+    g_assert_false(deck->playing);
+
+    add_event(encoder, TRI_EV_READY);
+    for (int i = 0; i < 100; i++)
+        add_event(encoder, TRI_EV_SWEEP_DONE);
+    tri_encoder_finish(encoder);
+    close(ends[1]);
+    AWAIT(deck->playing);
+    g_assert_cmpuint(position(), >=, 2);
+}
+
 static void test_run_dialog(void)
 {
     open_window(NULL);
@@ -164,5 +198,6 @@ void add_live_tests(void)
     add_test("/live/analyses-while-running", test_analyses_while_running);
     add_test("/live/death-leaves-the-recording", test_death_leaves_the_recording);
     add_test("/live/follows-a-pipe", test_follows_a_pipe);
+    add_test("/live/plays-a-dump-from-its-marking", test_plays_a_dump_from_its_marking);
     add_test("/live/run-dialog", test_run_dialog);
 }
