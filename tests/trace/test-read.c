@@ -279,6 +279,37 @@ static void test_opens_up_to_any_cut_or_flipped_byte(void)
     g_free(bytes);
 }
 
+/* Large chunks are inflated ahead, on another thread. */
+static void test_reads_ahead_no_further_than_damage(void)
+{
+    enum { CHUNKS = 4, STEPS = 20000 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    struct tape tape = tape_new();
+    size_t ends[CHUNKS], size;
+    for (int chunk = 0; chunk < CHUNKS; chunk++) {
+        for (int i = 0; i < STEPS; i++)
+            PUT(&tape, 0, SWEEP_DONE, g_rand_int(random));
+        tri_encoder_flush(tape.encoder);
+        ends[chunk] = (size_t)lseek(tape.fd, 0, SEEK_CUR);
+    }
+    g_autofree uint8_t *bytes = g_bytes_unref_to_data(tape_bytes(&tape), &size);
+    g_autoptr(GError) none = NULL;
+    g_assert_cmpuint(open_damaged(bytes, size, &none), ==, CHUNKS * STEPS);
+    g_assert_no_error(none);
+
+    for (unsigned chunk = CHUNKS; chunk-- > 0;) {
+        g_autofree char *place = g_strdup_printf("test: * (chunk %u): *", chunk);
+        g_autoptr(GError) cut = NULL;
+        g_assert_cmpuint(open_damaged(bytes, ends[chunk] - 1, &cut), ==, chunk * STEPS);
+        assert_says(cut, TRI_READ_TRUNCATED, place);
+
+        g_autoptr(GError) flipped = NULL;
+        bytes[ends[chunk] - 1] ^= 1;
+        g_assert_cmpuint(open_damaged(bytes, size, &flipped), ==, chunk * STEPS);
+        assert_says(flipped, TRI_READ_DAMAGED, place);
+    }
+}
+
 static void test_notices_missing_and_extra_chunks(void)
 {
     size_t ends[3];
@@ -372,6 +403,8 @@ int main(int argc, char **argv)
     g_test_add_func("/damage/refuses-endless-bulk-work", test_refuses_endless_bulk_work);
     g_test_add_func("/damage/opens-up-to-any-cut-or-flipped-byte",
                     test_opens_up_to_any_cut_or_flipped_byte);
+    g_test_add_func("/damage/reads-ahead-no-further-than-damage",
+                    test_reads_ahead_no_further_than_damage);
     g_test_add_func("/damage/notices-missing-and-extra-chunks",
                     test_notices_missing_and_extra_chunks);
     g_test_add_func("/damage/reads-gzip-in-members-and-up-to-a-cut",
