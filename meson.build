@@ -3,15 +3,23 @@ project(
   'c',
   version: '0.1.0',
   meson_version: '>= 1.0',
-  default_options: ['c_std=gnu11', 'warning_level=2', 'optimization=2', 'debug=true'],
+  default_options: ['warning_level=2', 'optimization=2', 'debug=true'],
 )
 
 cc = meson.get_compiler('c')
+oldest = {'gcc': '16', 'clang': '22'}.get(cc.get_id(), '')
+if oldest == '' or cc.version().version_compare('<' + oldest)
+  error(
+    'Tricolor needs GCC 16 or later, and this is @0@ @1@.'.format(cc.get_id(), cc.version()),
+    'Name another compiler in CC; docs/installing.md tells where to get one.',
+  )
+endif
+
 add_project_arguments(
+  '-std=gnu23', # which the c_std option of Meson 1.0 does not know
   '-D_GNU_SOURCE',
   cc.get_supported_arguments(
     '-Wshadow',
-    '-Wstrict-prototypes',
     '-Wmissing-prototypes',
     '-Wformat=2',
     '-Wundef',

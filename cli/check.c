@@ -60,13 +60,13 @@ static void print_report(const char *name, const struct tri_report *report)
 
 static int check(const struct cli_command *command, char **args)
 {
-    g_auto(GStrv) files = cli_parse(command, args, NULL, NULL, 1, 1);
+    g_auto(GStrv) files = cli_parse(command, args, nullptr, nullptr, 1, 1);
     if (!files)
         return CLI_BAD_INPUT;
     g_autoptr(TriInput) recording = cli_open_recording(files[0]);
     if (!recording)
         return CLI_BAD_INPUT;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(TriReport) report = tri_check(recording, &cli_pacer_model, &error);
     if (!report)
         return cli_fail(error);

@@ -7,7 +7,7 @@
 char *cli_printable(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    GString *printable = g_string_new(NULL);
+    GString *printable = g_string_new(nullptr);
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
         gunichar c = g_utf8_get_char(at);
         if (g_unichar_iscntrl(c) && c != '\n' && c != '\t')
@@ -34,7 +34,7 @@ int cli_text_width(const char *text)
 /* Where a line that begins at `text` should end: at a space, or before a Chinese character. */
 static const char *line_end(const char *text, int room)
 {
-    const char *end = NULL, *at = text;
+    const char *end = nullptr, *at = text;
     for (; *at && (room >= 0 || !end); at = g_utf8_next_char(at)) {
         gunichar c = g_utf8_get_char(at);
         if (at > text && (c == ' ' || (g_unichar_iswide(c) && !g_unichar_ispunct(c))))
@@ -86,7 +86,7 @@ int cli_misuse(const struct cli_command *command, const char *format, ...)
 static GOptionContext *option_context(const struct cli_command *command,
                                       const GOptionEntry *entries, GOptionGroup *group)
 {
-    g_autofree char *program = g_strconcat("tricolor ", command->name, NULL);
+    g_autofree char *program = g_strconcat("tricolor ", command->name, nullptr);
     g_set_prgname(program);
     GOptionContext *context = g_option_context_new(command->operands);
     g_option_context_set_summary(context, command->summary);
@@ -94,36 +94,36 @@ static GOptionContext *option_context(const struct cli_command *command,
     if (group)
         g_option_context_set_main_group(context, group);
     if (entries)
-        g_option_context_add_main_entries(context, entries, NULL);
+        g_option_context_add_main_entries(context, entries, nullptr);
     return context;
 }
 
 GStrv cli_parse(const struct cli_command *command, char **args, const GOptionEntry *entries,
                 GOptionGroup *group, unsigned least, unsigned most)
 {
-    g_auto(GStrv) operands = NULL;
+    g_auto(GStrv) operands = nullptr;
     const GOptionEntry rest[] = {
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, NULL},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, nullptr, nullptr},
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GOptionContext) context = option_context(command, entries, group);
-    g_option_context_add_main_entries(context, rest, NULL);
+    g_option_context_add_main_entries(context, rest, nullptr);
 
     g_auto(GStrv) words = g_strdupv(args);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (!g_option_context_parse_strv(context, &words, &error)) {
         cli_misuse(command, "%s", error->message);
-        return NULL;
+        return nullptr;
     }
     if (!operands)
         operands = g_new0(char *, 1);
     if (g_strv_length(operands) < least) {
         cli_misuse(command, "%s needs something to work on", command->name);
-        return NULL;
+        return nullptr;
     }
     if (g_strv_length(operands) > most) {
         cli_misuse(command, "'%s' is one argument too many", operands[most]);
-        return NULL;
+        return nullptr;
     }
     return g_steal_pointer(&operands);
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 enum cli_status {
     CLI_OK,
@@ -31,8 +30,8 @@ extern const struct cli_command cli_explore_command;
 extern const struct cli_command cli_lesson_command;
 extern const struct cli_command cli_verify_command;
 
-/* Parses `args` by `entries` and `group`, either of which may be NULL; takes over `group`.
- * Returns the operands, or NULL after a message if the options are wrong or the operands number
+/* Parses `args` by `entries` and `group`, either of which may be nullptr; takes over `group`.
+ * Returns the operands, or nullptr after a message if the options are wrong or the operands number
  * less than `least` or more than `most`. --help prints and exits. */
 GStrv cli_parse(const struct cli_command *command, char **args, const GOptionEntry *entries,
                 GOptionGroup *group, unsigned least, unsigned most);

@@ -11,7 +11,7 @@ static void show_survival(struct cli_sheet sheet, const struct tri_generational 
         g_autofree char *label = g_strdup_printf(_("Survivors at age %s"), key);
         struct cli_sheet row = cli_sheet_group(ages, key);
         if (row.json)
-            cli_sheet_number(row, "tested", NULL, CLI_COUNT, estimate->tested[age]);
+            cli_sheet_number(row, "tested", nullptr, CLI_COUNT, estimate->tested[age]);
         if (row.json || estimate->tested[age])
             cli_sheet_part(row, "survived", label, CLI_COUNT, estimate->survived[age],
                            estimate->tested[age]);

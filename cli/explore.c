@@ -112,7 +112,7 @@ static bool record(const char *text, const struct tri_settings *chosen, int fd, 
     settings.detail = chosen->detail;
     settings.trace_fd = fd;
     g_autoptr(TriOutcome) outcome = tri_scenario_run(scenario, &settings, error);
-    return outcome != NULL;
+    return outcome != nullptr;
 }
 
 static bool save(struct cli_output *output, const char *text, const struct tri_settings *settings,
@@ -129,7 +129,7 @@ static bool save(struct cli_output *output, const char *text, const struct tri_s
 static int explore_scenario(const char *path, const struct tri_scenario *scenario,
                             const struct tri_settings *settings, const struct options *options)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(TriSession) session = tri_session_new(scenario, settings, &error);
     struct cli_output output;
     if (!session || (options->output && !cli_output_open(&output, options->output, path, &error)))
@@ -138,7 +138,7 @@ static int explore_scenario(const char *path, const struct tri_scenario *scenari
     struct tri_findings findings = search_watched(session, options);
     g_autoptr(TriOutcome) outcome = tri_session_outcome(session);
     bool found = findings.verdict == TRI_VERDICT_LOST || findings.restart_possible;
-    g_autofree char *example = found ? tri_session_write(session) : NULL;
+    g_autofree char *example = found ? tri_session_write(session) : nullptr;
     FILE *out = g_strcmp0(options->output, "-") == 0 ? stderr : stdout;
     if (options->json)
         print_json(out, &findings, outcome->lost);
@@ -150,7 +150,7 @@ static int explore_scenario(const char *path, const struct tri_scenario *scenari
             save(&output, example, settings, &error);
         else
             cli_say("no counterexample, so nothing was written to %s", options->output);
-        cli_output_close(&output, error ? NULL : &error);
+        cli_output_close(&output, error ? nullptr : &error);
     }
     if (error)
         return cli_fail(error);
@@ -161,22 +161,22 @@ static int explore(const struct cli_command *command, char **args)
 {
     struct options options = {.max_states = TRI_DEFAULT_MAX_STATES, .timeout = 120};
     const GOptionEntry entries[] = {
-        {"json", 0, 0, G_OPTION_ARG_NONE, &options.json, "Print the result as JSON", NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &options.json, "Print the result as JSON", nullptr},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
          "Save the counterexample: a recording, or a scenario if FILE ends in .scenario", "FILE|-"},
         {"save-restart", 0, 0, G_OPTION_ARG_NONE, &options.save_restart,
-         "If nothing is lost, let -o save a schedule that restarts the collector", NULL},
+         "If nothing is lost, let -o save a schedule that restarts the collector", nullptr},
         {"max-states", 0, 0, G_OPTION_ARG_INT64, &options.max_states,
          "Give up after this many states (" G_STRINGIFY(TRI_DEFAULT_MAX_STATES) ")", "N"},
         {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &options.timeout, "Give up after this long (120)",
          "SECONDS"},
         {"no-prune", 0, 0, G_OPTION_ARG_NONE, &options.no_prune,
-         "Try equivalent schedules too; only for the smallest scenarios", NULL},
+         "Try equivalent schedules too; only for the smallest scenarios", nullptr},
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GPtrArray) chosen = g_ptr_array_new_with_free_func(g_free);
     g_auto(GStrv) files = cli_parse(command, args, entries, cli_settings_options(chosen), 1, 1);
-    G_GNUC_UNUSED g_autofree char *output_name = options.output;
+    [[maybe_unused]] g_autofree char *output_name = options.output;
     if (!files)
         return CLI_BAD_INPUT;
     if (options.max_states < 1 || !(options.timeout > 0))
@@ -184,7 +184,7 @@ static int explore(const struct cli_command *command, char **args)
     if (cli_settings_find(chosen, "seed"))
         return cli_misuse(command, "a seed picks one schedule, and explore tries them all");
 
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(CliSubject) subject = cli_subject_open(files[0], &error);
     if (!subject)
         return cli_fail(error);

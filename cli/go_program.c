@@ -27,9 +27,9 @@ struct sieve {
 bool cli_is_go_program(const char *name)
 {
     /* Go's linker writes this mark. It is put together here, so that this program lacks it. */
-    g_autofree char *mark = g_strconcat("\xff Go buildinf", ":", NULL);
+    g_autofree char *mark = g_strconcat("\xff Go buildinf", ":", nullptr);
     g_autofree char *path = g_find_program_in_path(name);
-    g_autoptr(GMappedFile) file = path ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    g_autoptr(GMappedFile) file = path ? g_mapped_file_new(path, FALSE, nullptr) : nullptr;
     return file && g_mapped_file_get_length(file) &&
            memmem(g_mapped_file_get_contents(file), g_mapped_file_get_length(file), mark,
                   strlen(mark));
@@ -81,12 +81,12 @@ static void sift(struct sieve *sieve, GString *text)
 static void *listen_to_program(void *data)
 {
     struct sieve *sieve = data;
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     char bytes[1 << 16];
     for (ssize_t size; (size = TEMP_FAILURE_RETRY(read(sieve->from, bytes, sizeof bytes))) > 0;)
         sift(sieve, g_string_append_len(text, bytes, size));
     cli_write_all(STDERR_FILENO, text->str, text->len);
-    return NULL;
+    return nullptr;
 }
 
 static GStrv set_number(GStrv environment, const char *variable, int64_t value)
@@ -95,12 +95,12 @@ static GStrv set_number(GStrv environment, const char *variable, int64_t value)
     return g_environ_setenv(environment, variable, text, TRUE);
 }
 
-/* NULL after a message. */
+/* nullptr after a message. */
 static GStrv environment_for(const GPtrArray *chosen)
 {
     struct tri_settings settings;
     tri_settings_init(&settings);
-    cli_settings_apply(chosen, &settings, NULL);
+    cli_settings_apply(chosen, &settings, nullptr);
     g_auto(GStrv) environment = g_get_environ();
     for (unsigned i = 0; i < chosen->len; i++) {
         const char *setting = chosen->pdata[i];
@@ -114,20 +114,21 @@ static GStrv environment_for(const GPtrArray *chosen)
             cli_say("a Go program runs on Go's own collector, so %s cannot apply; it takes --gogc, "
                     "--memory-limit and --procs",
                     setting);
-            return NULL;
+            return nullptr;
         }
     }
     const char *debug = g_environ_getenv(environment, "GODEBUG") ?: "";
-    g_autofree char *tracing = g_strconcat(debug, *debug ? "," : "", "gctrace=1", NULL);
+    g_autofree char *tracing = g_strconcat(debug, *debug ? "," : "", "gctrace=1", nullptr);
     return g_environ_setenv(g_steal_pointer(&environment), "GODEBUG", tracing, TRUE);
 }
 
 /* Takes over `fd`. */
 static void say_verdict(int fd, const char *name)
 {
-    g_autoptr(TriInput) log = tri_input_open_fd(fd, name, NULL, NULL);
-    g_autoptr(TriInput) events = log ? tri_go_import(log, NULL, NULL) : NULL;
-    g_autoptr(TriAnalysis) analysis = events ? tri_analyse(events, TRI_ALL_TIME, NULL, NULL) : NULL;
+    g_autoptr(TriInput) log = tri_input_open_fd(fd, name, nullptr, nullptr);
+    g_autoptr(TriInput) events = log ? tri_go_import(log, nullptr, nullptr) : nullptr;
+    g_autoptr(TriAnalysis) analysis =
+        events ? tri_analyse(events, TRI_ALL_TIME, nullptr, nullptr) : nullptr;
     if (!analysis)
         return;
     g_autoptr(GArray) findings = tri_diagnose(analysis);
@@ -144,7 +145,7 @@ int cli_run_go_program(char **argv, const GPtrArray *chosen, int log_fd)
     g_auto(GStrv) environment = environment_for(chosen);
     if (!environment)
         return CLI_BAD_INPUT;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     int ends[2], copy_fd = tri_spool_new(&error);
     if (copy_fd < 0 || !g_unix_open_pipe(ends, FD_CLOEXEC, &error))
         return cli_fail(error);

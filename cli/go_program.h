@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* Whether Go's linker made the program that this name starts. */
 bool cli_is_go_program(const char *name);

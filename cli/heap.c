@@ -13,7 +13,7 @@ static struct cli_cell heap_cell(const void *data, size_t row, size_t column)
     const struct tri_heap_table *heap = data;
     const struct tri_heap_row *cells = &g_array_index(heap->rows, struct tri_heap_row, row);
     return column == 0 ? (struct cli_cell){.text = cells->label}
-                       : (struct cli_cell){NULL, (double)cells->values[column - 1],
+                       : (struct cli_cell){nullptr, (double)cells->values[column - 1],
                                            units[heap->columns[column - 1].unit]};
 }
 
@@ -38,8 +38,8 @@ static void show_heap_table(struct cli_sheet sheet, const struct tri_heap_table 
 
 int cli_show_heap(struct cli_sheet sheet, const struct tri_go_dump *dump)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) tables = tri_explain_dump(dump, NULL, &error);
+    g_autoptr(GError) error = nullptr;
+    g_autoptr(GPtrArray) tables = tri_explain_dump(dump, nullptr, &error);
     if (!tables)
         return cli_fail(error);
     struct cli_sheet heap = cli_sheet_group(sheet, "heap");

@@ -47,19 +47,19 @@ static bool check_views(const struct tri_tour *tour, const struct tri_lesson_pag
     return true;
 }
 
-/* NULL after a message. */
+/* nullptr after a message. */
 static struct tri_tour *make_tour(struct tri_lesson *lesson, enum tri_tour_extent extent)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(TriTour) tour = tri_tour_new(lesson, extent, NULL, &error);
+    g_autoptr(GError) error = nullptr;
+    g_autoptr(TriTour) tour = tri_tour_new(lesson, extent, nullptr, &error);
     if (!tour) {
         cli_fail(error);
-        return NULL;
+        return nullptr;
     }
     for (const struct tri_lesson_page *page = tour->pages; page < tour->pages + tour->page_count;
          page++)
         if (!check_views(tour, page, &page->picture) || !check_views(tour, page, &page->outcome))
-            return NULL;
+            return nullptr;
     return g_steal_pointer(&tour);
 }
 
@@ -67,13 +67,13 @@ static struct tri_tour *make_tour(struct tri_lesson *lesson, enum tri_tour_exten
 
 typedef int lesson_job(struct tri_lesson *lesson, const struct options *options);
 
-static int list(struct tri_lesson *lesson, G_GNUC_UNUSED const struct options *options)
+static int list(struct tri_lesson *lesson, [[maybe_unused]] const struct options *options)
 {
     print_line("%-20s %s", tri_lesson_name(lesson), tri_lesson_title(lesson));
     return CLI_OK;
 }
 
-static int verify(struct tri_lesson *lesson, G_GNUC_UNUSED const struct options *options)
+static int verify(struct tri_lesson *lesson, [[maybe_unused]] const struct options *options)
 {
     g_autoptr(TriTour) tour = make_tour(lesson, TRI_TOUR_VERIFIED);
     if (!tour) {
@@ -92,12 +92,12 @@ static int verify(struct tri_lesson *lesson, G_GNUC_UNUSED const struct options 
 
 static void print_markup(const char *before, const char *markup)
 {
-    g_autofree char *text = NULL;
-    pango_parse_markup(markup, -1, 0, NULL, &text, NULL, NULL);
+    g_autofree char *text = nullptr;
+    pango_parse_markup(markup, -1, 0, nullptr, &text, nullptr, nullptr);
     print_line("%s%s", before, text ? text : markup);
 }
 
-static int print(struct tri_lesson *lesson, G_GNUC_UNUSED const struct options *options)
+static int print(struct tri_lesson *lesson, [[maybe_unused]] const struct options *options)
 {
     g_autoptr(TriTour) tour = make_tour(lesson, TRI_TOUR_WHOLE);
     if (!tour)
@@ -120,7 +120,7 @@ static int export_slides(struct tri_lesson *lesson, const struct options *option
     g_autoptr(TriTour) tour = make_tour(lesson, TRI_TOUR_WHOLE);
     if (!tour)
         return CLI_BAD_INPUT;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     const struct tri_theme *theme = tri_theme_named(options->theme ? options->theme : "light");
     return cli_write_slides(tour, theme, options->output, &error) ? CLI_OK : cli_fail(error);
 }
@@ -144,7 +144,7 @@ static int do_named(char **names, lesson_job *job, const struct options *options
             worst = CLI_BAD_INPUT;
             continue;
         }
-        g_autoptr(GError) error = NULL;
+        g_autoptr(GError) error = nullptr;
         g_autoptr(TriLesson) lesson = tri_lesson_load(*name, &error);
         int status = lesson ? job(lesson, options) : cli_fail(error);
         worst = MAX(worst, status);
@@ -171,7 +171,7 @@ static int do_all(lesson_job *job, const struct options *options)
 /* A lesson's faults are told here, in the terminal where its author is working. */
 static int open_window(const char *name)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (name && !is_puzzle(name)) {
         g_autoptr(TriLesson) lesson = tri_lesson_load(name, &error);
         if (!lesson)
@@ -180,8 +180,9 @@ static int open_window(const char *name)
     g_autofree char *window = cli_find_window(&error);
     if (!window)
         return cli_fail(error);
-    g_autofree char *option = name ? g_strconcat("--lesson=", name, NULL) : g_strdup("--lessons");
-    execv(window, (char *[]){window, option, NULL});
+    g_autofree char *option =
+        name ? g_strconcat("--lesson=", name, nullptr) : g_strdup("--lessons");
+    execv(window, (char *[]){window, option, nullptr});
     cli_say("cannot start %s: %s", window, g_strerror(errno));
     return CLI_BAD_INPUT;
 }
@@ -190,7 +191,7 @@ static int make_slides(const struct cli_command *command, char **names,
                        const struct options *options)
 {
     enum tri_picture_format format;
-    if (!tri_picture_format_of(options->output, &format, NULL) || format != TRI_PDF)
+    if (!tri_picture_format_of(options->output, &format, nullptr) || format != TRI_PDF)
         return cli_misuse(command, "slides are a PDF, so the name after -o ends in .pdf");
     if (options->theme && !tri_theme_named(options->theme))
         return cli_misuse(command, "the theme is light, dark or high-contrast");
@@ -201,20 +202,20 @@ static int make_slides(const struct cli_command *command, char **names,
 
 static int lesson_main(const struct cli_command *command, char **args)
 {
-    __attribute__((cleanup(clear_options))) struct options options = {0};
+    [[gnu::cleanup(clear_options)]] struct options options = {};
     const GOptionEntry entries[] = {
         {"list", 0, 0, G_OPTION_ARG_NONE, &options.list, "Print each lesson's name and title",
-         NULL},
+         nullptr},
         {"verify", 0, 0, G_OPTION_ARG_NONE, &options.verify,
-         "Check the claims of these lessons, or of all, on the real collector", NULL},
+         "Check the claims of these lessons, or of all, on the real collector", nullptr},
         {"print", 0, 0, G_OPTION_ARG_NONE, &options.print,
-         "Print the text, with its figures and answers", NULL},
+         "Print the text, with its figures and answers", nullptr},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output, "Write slides", "FILE.pdf"},
         {"theme", 0, 0, G_OPTION_ARG_STRING, &options.theme,
          "Of the slides: light, dark or high-contrast", "NAME"},
         G_OPTION_ENTRY_NULL,
     };
-    g_auto(GStrv) names = cli_parse(command, args, entries, NULL, 0, G_MAXUINT);
+    g_auto(GStrv) names = cli_parse(command, args, entries, nullptr, 0, G_MAXUINT);
     if (!names)
         return CLI_BAD_INPUT;
     if (options.list + options.verify + options.print + !!options.output > 1)

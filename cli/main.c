@@ -48,10 +48,10 @@ static int run_command(char **args)
 static int dispatch(char **args)
 {
     if (!args[0])
-        return run_command((char *[]){(char *)"view", NULL});
+        return run_command((char *[]){(char *)"view", nullptr});
     if (g_str_equal(args[0], "help") && args[1])
-        return run_command((char *[]){args[1], (char *)"--help", NULL});
-    if (g_strv_contains((const char *[]){"help", "--help", "-h", NULL}, args[0]))
+        return run_command((char *[]){args[1], (char *)"--help", nullptr});
+    if (g_strv_contains((const char *[]){"help", "--help", "-h", nullptr}, args[0]))
         return print_help();
     if (g_str_equal(args[0], "--version")) {
         printf("tricolor %s\n", TRICOLOR_VERSION);

@@ -46,14 +46,14 @@ bool cli_output_open(struct cli_output *output, const char *path, const char *in
     if (output->fd < 0)
         return cli_output_failed(output, error);
 
-    const char *objection = NULL;
+    const char *objection = nullptr;
     if (isatty(output->fd))
         objection = "is a terminal, and the output is not text; name a file or use a pipe";
     else if (is_input(output->fd, input))
         objection = "is also the input, which would be lost; choose another name";
     if (objection) {
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "-o %s %s", path, objection);
-        cli_output_close(output, NULL);
+        cli_output_close(output, nullptr);
     }
     return !objection;
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 struct cli_output {
     const char *path;
@@ -13,7 +12,7 @@ struct cli_output {
 };
 
 /* Makes sure that `path`, or standard output for "-", can be written and is neither a terminal
- * nor the file `input`, which may be NULL. Changes no existing file. */
+ * nor the file `input`, which may be nullptr. Changes no existing file. */
 bool cli_output_open(struct cli_output *output, const char *path, const char *input,
                      GError **error);
 

@@ -48,12 +48,12 @@ GOptionGroup *cli_period_options(struct tri_period *period)
          "Leave out what came after", "TIME"},
         G_OPTION_ENTRY_NULL,
     };
-    GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, period, NULL);
+    GOptionGroup *group = g_option_group_new(nullptr, nullptr, nullptr, period, nullptr);
     g_option_group_add_entries(group, entries);
     return group;
 }
 
-static void carry_on(G_GNUC_UNUSED int number)
+static void carry_on([[maybe_unused]] int number)
 {
 }
 
@@ -61,37 +61,37 @@ static void carry_on(G_GNUC_UNUSED int number)
 static void outlive_the_writer(void)
 {
     struct sigaction once = {.sa_handler = carry_on, .sa_flags = SA_RESETHAND | SA_RESTART};
-    sigaction(SIGINT, &once, NULL);
+    sigaction(SIGINT, &once, nullptr);
 }
 
 struct tri_analysis *cli_analyse(const struct cli_subject *subject, struct tri_period period)
 {
     g_autoptr(TriInput) recording = cli_subject_recording(subject);
     if (!recording)
-        return NULL;
+        return nullptr;
     if (tri_input_is_pipe(recording))
         outlive_the_writer();
-    g_autoptr(GError) error = NULL;
-    g_autoptr(TriAnalysis) analysis = tri_analyse(recording, period, NULL, &error);
+    g_autoptr(GError) error = nullptr;
+    g_autoptr(TriAnalysis) analysis = tri_analyse(recording, period, nullptr, &error);
     if (!analysis) {
         cli_fail(error);
-        return NULL;
+        return nullptr;
     }
     if (analysis->problem)
         cli_say("%s", analysis->problem->message);
     bool is_whole = period.from == 0 && period.to == UINT64_MAX;
     if (!is_whole && !tri_analysis_duration(analysis)) {
         cli_say("%s holds nothing from that stretch of time", subject->name);
-        return NULL;
+        return nullptr;
     }
     return g_steal_pointer(&analysis);
 }
 
 struct tri_analysis *cli_analyse_file(const char *path, struct tri_period period)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(CliSubject) subject = cli_subject_open(path, &error);
     if (!subject)
         cli_fail(error);
-    return subject ? cli_analyse(subject, period) : NULL;
+    return subject ? cli_analyse(subject, period) : nullptr;
 }

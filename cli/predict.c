@@ -34,14 +34,11 @@ static void fill_rows(struct row rows[ROWS], const struct tri_analysis *analysis
 {
 #define SETTING(key, label, unit, before, after) \
     {                                            \
-        key, label, unit, before, after,         \
-        {                                        \
-            ""                                   \
-        }                                        \
+        key, label, unit, before, after, {""}    \
     }
 #define COST(field, label, unit)                                                      \
     {                                                                                 \
-#field, label, unit, prediction->measured.field, prediction->predicted.field, \
+        #field, label, unit, prediction->measured.field, prediction->predicted.field, \
             tri_label_change(prediction->measured.field, prediction->predicted.field) \
     }
     const struct row filled[ROWS] = {
@@ -65,8 +62,8 @@ static struct cli_cell cell(const void *rows, size_t index, size_t column)
     const struct row *row = (const struct row *)rows + index;
     return (struct cli_cell[]){
         {.text = row->label},
-        {NULL, row->measured, row->unit},
-        {NULL, row->predicted, row->unit},
+        {nullptr, row->measured, row->unit},
+        {nullptr, row->predicted, row->unit},
         {.text = row->change.text},
     }[column];
 }
@@ -74,10 +71,10 @@ static struct cli_cell cell(const void *rows, size_t index, size_t column)
 static void print_text(const struct row rows[ROWS], const char *caveat)
 {
     struct cli_table table = {.row_count = ROWS, .cell = cell, .data = rows};
-    cli_table_add_column(&table, NULL, "");
-    cli_table_add_column(&table, NULL, _("Measured"));
-    cli_table_add_column(&table, NULL, _("Predicted"));
-    cli_table_add_column(&table, NULL, "");
+    cli_table_add_column(&table, nullptr, "");
+    cli_table_add_column(&table, nullptr, _("Measured"));
+    cli_table_add_column(&table, nullptr, _("Predicted"));
+    cli_table_add_column(&table, nullptr, "");
     cli_table_print(&table, CLI_TEXT);
     putchar('\n');
     cli_print_paragraph(0, _("This is a prediction, from running the pacer over the recorded "
@@ -96,7 +93,7 @@ static void print_data(const struct row rows[ROWS], const char *path, const char
     for (size_t i = 0; i < ROWS; i++)
         json_object_set_new(object, rows[i].key, cli_cell_json(cell(rows, i, 2)));
     for (size_t i = 0; i < ROWS; i++) {
-        g_autofree char *key = g_strconcat("measured_", rows[i].key, NULL);
+        g_autofree char *key = g_strconcat("measured_", rows[i].key, nullptr);
         json_object_set_new(object, key, cli_cell_json(cell(rows, i, 1)));
     }
     json_object_set_new(object, "caveat", caveat ? json_string(caveat) : json_null());
@@ -118,15 +115,15 @@ static bool parse_setting(struct tri_settings *settings, const char *name, const
 
 static int predict(const struct cli_command *command, char **args)
 {
-    g_autofree char *gogc = NULL;
-    g_autofree char *limit = NULL;
+    g_autofree char *gogc = nullptr;
+    g_autofree char *limit = nullptr;
     gboolean json = FALSE, csv = FALSE;
     const GOptionEntry entries[] = {
         {"gogc", 0, 0, G_OPTION_ARG_FILENAME, &gogc, "The GOGC to try", "N|off"},
         {"memory-limit", 0, 0, G_OPTION_ARG_FILENAME, &limit,
          "The GOMEMLIMIT to try, such as 512MiB", "SIZE|off"},
-        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object", NULL},
-        {"csv", 0, 0, G_OPTION_ARG_NONE, &csv, "Print CSV", NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object", nullptr},
+        {"csv", 0, 0, G_OPTION_ARG_NONE, &csv, "Print CSV", nullptr},
         G_OPTION_ENTRY_NULL,
     };
     struct tri_period period = TRI_ALL_TIME;

@@ -14,7 +14,7 @@ static int print(const struct cli_command *command, char **args)
         {"to", 0, 0, G_OPTION_ARG_INT64, &to, "The last step to print", "STEP"},
         G_OPTION_ENTRY_NULL,
     };
-    g_auto(GStrv) files = cli_parse(command, args, entries, NULL, 1, 1);
+    g_auto(GStrv) files = cli_parse(command, args, entries, nullptr, 1, 1);
     if (!files)
         return CLI_BAD_INPUT;
     if (from < 0 || to < from)
@@ -23,8 +23,8 @@ static int print(const struct cli_command *command, char **args)
     g_autoptr(TriInput) recording = cli_open_recording(files[0]);
     if (!recording)
         return CLI_BAD_INPUT;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(TriPlayer) player = tri_player_new(recording, NULL, &error);
+    g_autoptr(GError) error = nullptr;
+    g_autoptr(TriPlayer) player = tri_player_new(recording, nullptr, &error);
     if (!player)
         return cli_fail(error);
 

@@ -17,7 +17,7 @@ static volatile sig_atomic_t child;
 
 /* The program decides what a signal means, and we stay to save the end of its recording. What
  * comes from the terminal has reached it already. */
-static void pass_on(int number, siginfo_t *info, G_GNUC_UNUSED void *context)
+static void pass_on(int number, siginfo_t *info, [[maybe_unused]] void *context)
 {
     int saved = errno;
     if (info->si_code != SI_KERNEL)
@@ -35,7 +35,7 @@ static int wait_for(GPid pid)
     int ending = 0;
     TEMP_FAILURE_RETRY(waitpid(pid, &ending, 0));
     for (size_t i = 0; i < G_N_ELEMENTS(passed_signals); i++)
-        sigaction(passed_signals[i], &before[i], NULL);
+        sigaction(passed_signals[i], &before[i], nullptr);
     return ending;
 }
 
@@ -60,11 +60,11 @@ int cli_run_with(char **argv, char **environment, int fd, int child_fd)
 {
     GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
                         G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     GPid pid;
     if (!g_spawn_async_with_pipes_and_fds(
-            NULL, (const char *const *)argv, (const char *const *)environment, flags, NULL, NULL,
-            -1, -1, -1, &fd, &child_fd, fd >= 0, &pid, NULL, NULL, NULL, &error))
+            nullptr, (const char *const *)argv, (const char *const *)environment, flags, nullptr,
+            nullptr, -1, -1, -1, &fd, &child_fd, fd >= 0, &pid, nullptr, nullptr, nullptr, &error))
         return cli_fail(error);
 
     int ending = wait_for(pid);

@@ -32,7 +32,7 @@ static int most_urgent_first(const void *a, const void *b)
 static json_t *finding_ids(const json_t *report)
 {
     const json_t *findings = json_object_get(report, "findings");
-    g_autoptr(GString) ids = g_string_new(NULL);
+    g_autoptr(GString) ids = g_string_new(nullptr);
     for (size_t i = 0; i < json_array_size(findings); i++)
         g_string_append_printf(
             ids, "%s%s", i ? " " : "",

@@ -21,10 +21,10 @@ struct cli_relay {
     bool recorded;
     int status;
 
-    struct cli_output output; /* its path is NULL if there is none */
+    struct cli_output output; /* its path is nullptr if there is none */
     bool output_lost;
 
-    char *window; /* the program's path, or NULL */
+    char *window; /* the program's path, or nullptr */
     GPid window_pid;
     int window_fd; /* -1 unless the window is listening */
 };
@@ -37,7 +37,7 @@ static void give_up(struct cli_relay *relay, const GError *error)
 
 static void to_output(struct cli_relay *relay, const char *bytes, size_t size)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (cli_output_begin(&relay->output, &error)) {
         if (cli_write_all(relay->output.fd, bytes, size))
             return;
@@ -53,10 +53,10 @@ static void to_output(struct cli_relay *relay, const char *bytes, size_t size)
 
 static void open_window(struct cli_relay *relay)
 {
-    g_autoptr(GError) error = NULL;
-    if (g_spawn_async_with_pipes(NULL, (char *[]){relay->window, (char *)"-", NULL}, NULL,
-                                 G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &relay->window_pid,
-                                 &relay->window_fd, NULL, NULL, &error))
+    g_autoptr(GError) error = nullptr;
+    if (g_spawn_async_with_pipes(nullptr, (char *[]){relay->window, (char *)"-", nullptr}, nullptr,
+                                 G_SPAWN_DO_NOT_REAP_CHILD, nullptr, nullptr, &relay->window_pid,
+                                 &relay->window_fd, nullptr, nullptr, &error))
         fcntl(relay->window_fd, F_SETPIPE_SZ, PIPE_BYTES);
     else
         give_up(relay, error);
@@ -84,24 +84,24 @@ static void *copy(void *data)
             leave_window(relay);
     }
     leave_window(relay);
-    return NULL;
+    return nullptr;
 }
 
 /* Unlike SIG_IGN, a handler is not passed on to the programs that we start. */
-static void ignore_signal(G_GNUC_UNUSED int number)
+static void ignore_signal([[maybe_unused]] int number)
 {
 }
 
 struct cli_relay *cli_relay_new(const char *path, const char *input, bool live, GError **error)
 {
-    g_autofree char *window = live ? cli_find_working_window(error) : NULL;
+    g_autofree char *window = live ? cli_find_working_window(error) : nullptr;
     g_autofree struct cli_relay *relay = g_new0(struct cli_relay, 1);
     if ((live && !window) || (path && !cli_output_open(&relay->output, path, input, error)))
-        return NULL;
+        return nullptr;
     if (!g_unix_open_pipe(relay->pipe, FD_CLOEXEC, error)) {
         if (path)
-            cli_output_close(&relay->output, NULL);
-        return NULL;
+            cli_output_close(&relay->output, nullptr);
+        return nullptr;
     }
     fcntl(relay->pipe[1], F_SETPIPE_SZ, PIPE_BYTES);
     (void)signal(SIGPIPE, ignore_signal);
@@ -122,7 +122,7 @@ int cli_relay_finish(struct cli_relay *relay, bool *recorded)
     g_thread_join(relay->thread);
     close(relay->pipe[0]);
 
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (relay->output.path && !cli_output_close(&relay->output, &error))
         give_up(relay, error);
 

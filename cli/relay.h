@@ -5,11 +5,10 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 struct cli_relay;
 
-/* `path` is as for cli_output_open(), or NULL for no file. */
+/* `path` is as for cli_output_open(), or nullptr for no file. */
 struct cli_relay *cli_relay_new(const char *path, const char *input, bool live, GError **error);
 
 /* Where to record. It stays the relay's. */

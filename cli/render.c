@@ -9,7 +9,7 @@
 #include "trace/replay/cursor.h"
 #include "trace/story/label.h"
 
-#define NOT_GIVEN G_MININT64
+constexpr int64_t NOT_GIVEN = G_MININT64;
 
 struct request {
     char *output, *size, *theme, *selection;
@@ -52,7 +52,7 @@ static int choose_views(const struct cli_command *command, GStrv lists, unsigned
             *views |= TRI_VIEW_BIT(view);
             continue;
         }
-        g_autoptr(GString) known = g_string_new(NULL);
+        g_autoptr(GString) known = g_string_new(nullptr);
         for (int other = 0; other < TRI_VIEWS; other++)
             g_string_append_printf(known, "%s%s", other ? ", " : "", tri_view_name(other));
         return cli_misuse(command, "there is no view '%s'; there are %s", *name, known->str);
@@ -66,9 +66,9 @@ static bool parse_size(const char *text, struct tri_export *job)
     guint64 width, height;
     if (g_strv_length(sides) != 2 ||
         !g_ascii_string_to_unsigned(sides[0], 10, TRI_EXPORT_LEAST_SIDE, TRI_EXPORT_MOST_SIDE,
-                                    &width, NULL) ||
+                                    &width, nullptr) ||
         !g_ascii_string_to_unsigned(sides[1], 10, TRI_EXPORT_LEAST_SIDE, TRI_EXPORT_MOST_SIDE,
-                                    &height, NULL))
+                                    &height, nullptr))
         return false;
     job->width = (int)width;
     job->height = (int)height;
@@ -87,7 +87,7 @@ static const char *fault_in_steps(const struct request *request, enum tri_pictur
     if (range && (format == TRI_PNG || format == TRI_SVG))
         return "a PNG or SVG shows one step: use --at, or write a .pdf or .gif";
     return range && request->at != NOT_GIVEN ? "--at is one step, and cannot go with a range"
-                                             : NULL;
+                                             : nullptr;
 }
 
 /* All that can be judged before the recording is read, which may take long. */
@@ -95,7 +95,7 @@ static int understand(const struct cli_command *command, const struct request *r
                       struct tri_export *job)
 {
     enum tri_picture_format format;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (!request->output)
         return cli_misuse(command, "name the picture with -o, such as -o step.png");
     if (!tri_picture_format_of(request->output, &format, &error))
@@ -145,7 +145,7 @@ static int export_until_interrupted(struct tri_export job)
 {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
     g_autoptr(GCancellable) cancel = g_cancellable_new();
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     job.progress = show_progress;
     job.data = cancel;
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
@@ -164,14 +164,14 @@ static int export_until_interrupted(struct tri_export job)
 static int carry_out(const struct cli_command *command, const struct request *request,
                      const char *file)
 {
-    struct tri_export job = {0};
+    struct tri_export job = {};
     int status = understand(command, request, &job);
     if (status != CLI_OK)
         return status;
     g_autoptr(TriInput) input = cli_open_recording(file);
     if (!input)
         return CLI_BAD_INPUT;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(TriRecording) recording = tri_recording_new(input, &error);
     if (!recording)
         return cli_fail(error);
@@ -189,7 +189,7 @@ static int carry_out(const struct cli_command *command, const struct request *re
 
 static int render(const struct cli_command *command, char **args)
 {
-    __attribute__((cleanup(clear_request))) struct request request = {
+    [[gnu::cleanup(clear_request)]] struct request request = {
         .at = NOT_GIVEN, .from = NOT_GIVEN, .to = NOT_GIVEN, .every = 1};
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &request.output,
@@ -210,7 +210,7 @@ static int render(const struct cli_command *command, char **args)
          "Light up an object, by name or as SPAN:SLOT", "OBJECT"},
         G_OPTION_ENTRY_NULL,
     };
-    g_auto(GStrv) files = cli_parse(command, args, entries, NULL, 1, 1);
+    g_auto(GStrv) files = cli_parse(command, args, entries, nullptr, 1, 1);
     return files ? carry_out(command, &request, files[0]) : CLI_BAD_INPUT;
 }
 

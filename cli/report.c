@@ -18,7 +18,7 @@ static void show_file(struct cli_sheet sheet, const char *name, enum tri_format 
                       bool truncated)
 {
     if (sheet.json) {
-        cli_sheet_text(sheet, "file", NULL, name);
+        cli_sheet_text(sheet, "file", nullptr, name);
     } else {
         g_autofree char *printable = cli_printable(name);
         puts(printable);
@@ -67,7 +67,7 @@ static void show_findings(struct cli_sheet sheet, const struct tri_analysis *ana
     g_autofree char *verdict = tri_verdict(analysis, findings);
     cli_sheet_heading(sheet, _("Verdict"));
     if (sheet.json) {
-        cli_sheet_text(sheet, "verdict", NULL, verdict);
+        cli_sheet_text(sheet, "verdict", nullptr, verdict);
         json_object_set_new(sheet.json, "findings", json_array());
     } else {
         cli_print_paragraph(2, verdict);
@@ -83,12 +83,12 @@ static void show_measures(struct cli_sheet sheet, const struct tri_analysis *ana
         const struct tri_measure *row = &g_array_index(measures, struct tri_measure, i);
         if (i == 0 || row->section != row[-1].section)
             cli_sheet_heading(sheet, row->section);
-        g_autofree char *label = g_strconcat(row->is_part ? "  " : "", row->label, NULL);
+        g_autofree char *label = g_strconcat(row->is_part ? "  " : "", row->label, nullptr);
         if (sheet.json)
             json_object_set_new(sheet.json, row->key,
-                                cli_cell_json((struct cli_cell){NULL, row->value, row->unit}));
+                                cli_cell_json((struct cli_cell){nullptr, row->value, row->unit}));
         else
-            cli_sheet_text(sheet, NULL, label, tri_measure_text(row).text);
+            cli_sheet_text(sheet, nullptr, label, tri_measure_text(row).text);
     }
 }
 
@@ -98,7 +98,7 @@ static void show_assists(struct cli_sheet sheet, const struct tri_analysis *anal
         struct cli_table table = cli_assist_table(analysis, by, ASSIST_ROWS);
         if (!table.row_count)
             continue;
-        g_autofree char *key = g_strconcat("assists_by_", tri_groupings[by].key, NULL);
+        g_autofree char *key = g_strconcat("assists_by_", tri_groupings[by].key, nullptr);
         cli_sheet_heading(sheet, _(tri_groupings[by].title));
         if (sheet.json)
             json_object_set_new(sheet.json, key, cli_table_json(&table));

@@ -41,7 +41,7 @@ static int list_choices(void)
     printf("Scenarios:\n");
     g_auto(GStrv) names = tri_scenario_list_shipped();
     for (char **name = names; *name; name++) {
-        g_autoptr(TriScenario) scenario = tri_scenario_load(*name, NULL);
+        g_autoptr(TriScenario) scenario = tri_scenario_load(*name, nullptr);
         printf("  %-28s %s\n", *name, scenario ? tri_scenario_title(scenario) : "");
     }
     return CLI_OK;
@@ -53,7 +53,7 @@ static int choose_sample(struct job *job, const struct tri_sample *sample, const
         cli_say("%s: %s", file, job->size ? "give either a file or --size" : g_strerror(errno));
         return CLI_BAD_INPUT;
     }
-    if (job->size && !g_ascii_string_to_unsigned(job->size, 10, 0, INT64_MAX, NULL, NULL)) {
+    if (job->size && !g_ascii_string_to_unsigned(job->size, 10, 0, INT64_MAX, nullptr, nullptr)) {
         cli_say("--size takes a whole number, not '%s'", job->size);
         return CLI_BAD_INPUT;
     }
@@ -68,10 +68,10 @@ static int choose_sample(struct job *job, const struct tri_sample *sample, const
     }
     job->program = g_new0(char *, 3);
     job->program[0] = path;
-    job->program[1] = file ? g_canonicalize_filename(file, NULL) : g_steal_pointer(&job->size);
+    job->program[1] = file ? g_canonicalize_filename(file, nullptr) : g_steal_pointer(&job->size);
     job->input = file ?: path;
     if (!cli_settings_find(job->chosen, "title"))
-        g_ptr_array_add(job->chosen, g_strconcat("title=", sample->name, NULL));
+        g_ptr_array_add(job->chosen, g_strconcat("title=", sample->name, nullptr));
     return CLI_OK;
 }
 
@@ -84,7 +84,7 @@ static int choose_file(struct job *job, const char *what)
                 what);
         return CLI_BAD_INPUT;
     }
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     job->input = what;
     job->subject = cli_subject_open(what, &error);
     if (!job->subject) {
@@ -112,7 +112,7 @@ static int choose(const struct cli_command *command, struct job *job, char **ope
     if (what && job->go)
         return cli_misuse(command, "--go is for a program after --");
 
-    const struct tri_sample *sample = what ? tri_sample_find(what) : NULL;
+    const struct tri_sample *sample = what ? tri_sample_find(what) : nullptr;
     if (what && operands[1] && !(sample && sample->takes_file))
         return cli_misuse(command, "'%s' is one argument too many", operands[1]);
     if (sample)
@@ -152,7 +152,7 @@ static int start(const struct job *job, int trace_fd)
 
 static int record(const struct job *job)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     struct cli_relay *relay = cli_relay_new(job->output, job->input, job->live, &error);
     if (!relay)
         return cli_fail(error);
@@ -176,32 +176,32 @@ static int record(const struct job *job)
     return status != CLI_OK ? status : relay_status;
 }
 
-/* Cuts `args` at the first "--", and returns what followed it, or NULL if there is none. */
+/* Cuts `args` at the first "--", and returns what followed it, or nullptr if there is none. */
 static GStrv take_program(char **args)
 {
     for (; *args; args++) {
         if (g_str_equal(*args, "--")) {
-            *args = NULL;
+            *args = nullptr;
             return g_strdupv(args + 1);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static int run(const struct cli_command *command, char **args)
 {
-    __attribute__((cleanup(job_clear))) struct job job = {
+    [[gnu::cleanup(job_clear)]] struct job job = {
         .chosen = g_ptr_array_new_with_free_func(g_free),
         .program = take_program(args),
     };
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &job.output,
          "Record to a file, or to standard output", "FILE|-"},
-        {"live", 0, 0, G_OPTION_ARG_NONE, &job.live, "Watch it in the window", NULL},
+        {"live", 0, 0, G_OPTION_ARG_NONE, &job.live, "Watch it in the window", nullptr},
         {"size", 0, 0, G_OPTION_ARG_FILENAME, &job.size, "The size of a sample", "N"},
         {"go", 0, 0, G_OPTION_ARG_NONE, &job.go, "The program is a script that starts a Go program",
-         NULL},
-        {"list", 0, 0, G_OPTION_ARG_NONE, &job.list, "List the samples and scenarios", NULL},
+         nullptr},
+        {"list", 0, 0, G_OPTION_ARG_NONE, &job.list, "List the samples and scenarios", nullptr},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) what = cli_parse(command, args, entries, cli_settings_options(job.chosen), 0, 2);

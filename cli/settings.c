@@ -34,8 +34,9 @@ static bool choose(GPtrArray *chosen, const char *name, const char *value, GErro
         return false;
     }
     /* The environment has room for one value a name, so knock-outs are gathered in one list. */
-    const char *earlier = g_str_equal(name, "without") ? cli_settings_find(chosen, name) : NULL;
-    g_autofree char *setting = g_strconcat(name, "=", value, earlier ? "," : NULL, earlier, NULL);
+    const char *earlier = g_str_equal(name, "without") ? cli_settings_find(chosen, name) : nullptr;
+    g_autofree char *setting =
+        g_strconcat(name, "=", value, earlier ? "," : nullptr, earlier, nullptr);
 
     struct tri_settings scratch;
     tri_settings_init(&scratch);
@@ -85,7 +86,7 @@ GOptionGroup *cli_settings_options(GPtrArray *chosen)
         G_OPTION_ENTRY_NULL,
     };
 #undef SETTING
-    GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, chosen, NULL);
+    GOptionGroup *group = g_option_group_new(nullptr, nullptr, nullptr, chosen, nullptr);
     g_option_group_add_entries(group, entries);
     return group;
 }
@@ -97,7 +98,7 @@ const char *cli_settings_find(const GPtrArray *chosen, const char *name)
         if (g_str_equal(candidate, name))
             return value_of(chosen->pdata[i]);
     }
-    return NULL;
+    return nullptr;
 }
 
 bool cli_settings_apply(const GPtrArray *chosen, struct tri_settings *settings, GError **error)
@@ -114,7 +115,7 @@ GStrv cli_settings_export(const GPtrArray *chosen, GStrv environment)
     for (unsigned i = 0; i < chosen->len; i++) {
         g_autofree char *name = g_strdelimit(name_of(chosen->pdata[i]), "-", '_');
         g_autofree char *upper = g_ascii_strup(name, -1);
-        g_autofree char *variable = g_strconcat("TRICOLOR_", upper, NULL);
+        g_autofree char *variable = g_strconcat("TRICOLOR_", upper, nullptr);
         environment = g_environ_setenv(environment, variable, value_of(chosen->pdata[i]), TRUE);
     }
     return environment;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <tricolor.h>
 
 /* For cli_parse(): --procs, --collector, --without, --set and the rest. The library validates
@@ -10,7 +9,7 @@
  * with the collector first, so that other settings refine it wherever they stood. */
 GOptionGroup *cli_settings_options(GPtrArray *chosen);
 
-/* The last value chosen for a setting, or NULL. */
+/* The last value chosen for a setting, or nullptr. */
 const char *cli_settings_find(const GPtrArray *chosen, const char *name);
 
 /* Lays the chosen settings over `settings`, and checks that they make a collector together.

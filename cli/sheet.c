@@ -20,7 +20,7 @@ void cli_sheet_heading(struct cli_sheet sheet, const char *heading)
 
 struct cli_sheet cli_sheet_group(struct cli_sheet sheet, const char *key)
 {
-    struct cli_sheet group = {sheet.json ? json_object() : NULL};
+    struct cli_sheet group = {sheet.json ? json_object() : nullptr};
     if (sheet.json)
         json_object_set_new(sheet.json, key, group.json);
     return group;

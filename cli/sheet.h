@@ -2,11 +2,10 @@
 #pragma once
 
 #include <jansson.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 struct cli_sheet {
-    json_t *json; /* NULL: print lines */
+    json_t *json; /* nullptr: print lines */
 };
 
 enum cli_unit { CLI_COUNT, CLI_BYTES, CLI_NS };

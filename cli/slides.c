@@ -11,7 +11,7 @@
 enum { WIDTH = 1600, HEIGHT = 900, TEXT_WIDTH = 500, MARGIN = 36, CAPTION_HEIGHT = 40 };
 
 struct slide {
-    const struct tri_lesson_page *page; /* NULL for the title */
+    const struct tri_lesson_page *page; /* nullptr for the title */
     bool answered;
 };
 
@@ -39,7 +39,7 @@ static void show_markup(cairo_t *cr, const char *markup, struct tri_rect area, d
     do {
         pango_font_description_set_absolute_size(font, size * PANGO_SCALE);
         pango_layout_set_font_description(layout, font);
-        pango_layout_get_pixel_size(layout, NULL, &height);
+        pango_layout_get_pixel_size(layout, nullptr, &height);
         size *= 0.95;
     } while (height > area.height && size > 4);
     cairo_move_to(cr, area.x, area.y);
@@ -51,7 +51,7 @@ static char *markup_of(const struct deck *deck, struct slide slide)
     const struct tri_lesson_page *page = slide.page;
     g_autofree char *heading =
         g_markup_escape_text(page ? page->heading : tri_lesson_title(deck->tour->lesson), -1);
-    GString *markup = g_string_new(NULL);
+    GString *markup = g_string_new(nullptr);
     g_string_printf(markup, "<span size='%s' weight='bold'>%s</span>\n\n", page ? "130%" : "190%",
                     heading);
     if (!page) {

@@ -19,7 +19,7 @@ static void request_clear(struct request *request)
 
 static int report(struct cli_sheet sheet, const char *path, struct tri_period period)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(CliSubject) subject = cli_subject_open(path, &error);
     if (!subject)
         return cli_fail(error);
@@ -48,14 +48,14 @@ static int rank(char **files, const struct request *request)
 
 static const struct tri_cycle_column *find_column(const char *key)
 {
-    g_autoptr(GString) keys = g_string_new(NULL);
+    g_autoptr(GString) keys = g_string_new(nullptr);
     for (size_t i = 0; i < tri_cycle_column_count; i++) {
         if (g_str_equal(tri_cycle_columns[i].key, key))
             return &tri_cycle_columns[i];
         g_string_append_printf(keys, " %s", tri_cycle_columns[i].key);
     }
     cli_say("there is no column '%s'. --sort takes one of:%s", key, keys->str);
-    return NULL;
+    return nullptr;
 }
 
 static int find_grouping(const char *key)
@@ -74,7 +74,7 @@ static int print_table(const struct cli_command *command, const char *path,
     bool of_cycles = g_str_equal(request->table, "cycles");
     if (!of_cycles && by < 0 && !g_str_equal(request->table, "mmu"))
         return cli_misuse(command, "there is no table '%s'", request->table);
-    const struct tri_cycle_column *column = request->sort ? find_column(request->sort) : NULL;
+    const struct tri_cycle_column *column = request->sort ? find_column(request->sort) : nullptr;
     if (request->sort && !column)
         return CLI_BAD_INPUT;
     g_autoptr(TriAnalysis) analysis = cli_analyse_file(path, request->period);
@@ -97,11 +97,12 @@ static int print_table(const struct cli_command *command, const char *path,
 
 static int stats(const struct cli_command *command, char **args)
 {
-    __attribute__((cleanup(request_clear))) struct request request = {.period = TRI_ALL_TIME};
+    [[gnu::cleanup(request_clear)]] struct request request = {.period = TRI_ALL_TIME};
     gboolean json = FALSE, csv = FALSE;
     const GOptionEntry entries[] = {
-        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object a file, a line each", NULL},
-        {"csv", 0, 0, G_OPTION_ARG_NONE, &csv, "Print CSV, a row a file", NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object a file, a line each",
+         nullptr},
+        {"csv", 0, 0, G_OPTION_ARG_NONE, &csv, "Print CSV, a row a file", nullptr},
         {"table", 0, 0, G_OPTION_ARG_FILENAME, &request.table,
          "Print one table of one file in full", "NAME"},
         {"sort", 0, 0, G_OPTION_ARG_FILENAME, &request.sort,
@@ -119,7 +120,7 @@ static int stats(const struct cli_command *command, char **args)
     if (request.table)
         return print_table(command, files[0], &request);
     if (request.style == CLI_TEXT && !files[1])
-        return report((struct cli_sheet){NULL}, files[0], request.period);
+        return report((struct cli_sheet){nullptr}, files[0], request.period);
     return rank(files, &request);
 }
 

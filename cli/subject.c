@@ -18,21 +18,21 @@ static bool is_meant_as_scenario(const char *name, GBytes *text)
         return true;
     g_autoptr(GRegex) opening = g_regex_new(
         "^(\\xef\\xbb\\xbf)?[ \\t]*(heap\\s*\\{|go +\\w[^\\n{]*\\{|title +\"|procs +\\d)",
-        G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_CASELESS, 0, NULL);
-    return g_regex_match_full(opening, g_bytes_get_data(text, NULL) ?: "",
-                              (gssize)MIN(g_bytes_get_size(text), SEARCHED_BYTES), 0, 0, NULL,
-                              NULL);
+        G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_CASELESS, 0, nullptr);
+    return g_regex_match_full(opening, g_bytes_get_data(text, nullptr) ?: "",
+                              (gssize)MIN(g_bytes_get_size(text), SEARCHED_BYTES), 0, 0, nullptr,
+                              nullptr);
 }
 
 static bool read_scenario(struct cli_subject *subject, struct tri_input *input, GError **error)
 {
-    g_autoptr(GError) broken = NULL;
-    g_autoptr(GBytes) bytes = tri_input_bytes(input, NULL, &broken);
+    g_autoptr(GError) broken = nullptr;
+    g_autoptr(GBytes) bytes = tri_input_bytes(input, nullptr, &broken);
     if (broken) {
         g_propagate_error(error, g_steal_pointer(&broken));
         return false;
     }
-    subject->scenario = tri_scenario_parse(subject->name, g_bytes_get_data(bytes, NULL),
+    subject->scenario = tri_scenario_parse(subject->name, g_bytes_get_data(bytes, nullptr),
                                            g_bytes_get_size(bytes), error);
     if (!subject->scenario && !is_meant_as_scenario(subject->name, bytes)) {
         g_clear_error(error);
@@ -54,7 +54,7 @@ static bool read_input(struct cli_subject *subject, struct tri_input *input, GEr
         subject->dump = tri_go_dump_read(input, error);
         return subject->dump;
     default:
-        subject->recording = tri_go_import(input, NULL, error);
+        subject->recording = tri_go_import(input, nullptr, error);
         return subject->recording;
     }
 }
@@ -65,13 +65,13 @@ struct cli_subject *cli_subject_open(const char *path, GError **error)
     if (!g_file_test(path, G_FILE_TEST_EXISTS) && tri_scenario_is_shipped(path)) {
         subject->name = g_strdup(path);
         subject->scenario = tri_scenario_load(path, error);
-        return subject->scenario ? g_steal_pointer(&subject) : NULL;
+        return subject->scenario ? g_steal_pointer(&subject) : nullptr;
     }
-    g_autoptr(TriInput) input = tri_open_file_or_shipped(path, NULL, error);
+    g_autoptr(TriInput) input = tri_open_file_or_shipped(path, nullptr, error);
     if (!input)
-        return NULL;
+        return nullptr;
     subject->name = g_strdup(tri_input_name(input));
-    return read_input(subject, input, error) ? g_steal_pointer(&subject) : NULL;
+    return read_input(subject, input, error) ? g_steal_pointer(&subject) : nullptr;
 }
 
 void cli_subject_free(struct cli_subject *subject)
@@ -83,7 +83,7 @@ void cli_subject_free(struct cli_subject *subject)
     g_free(subject);
 }
 
-static void say_each(void *message, G_GNUC_UNUSED void *data)
+static void say_each(void *message, [[maybe_unused]] void *data)
 {
     cli_say("%s", (const char *)message);
 }
@@ -93,12 +93,12 @@ static int run_scenario(const struct tri_scenario *scenario, const struct tri_se
 {
     for (const char *const *warning = tri_scenario_warnings(scenario); *warning; warning++)
         cli_say("%s", *warning);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(TriOutcome) outcome = tri_scenario_run(scenario, settings, &error);
     if (!outcome)
         return cli_fail(error);
-    g_ptr_array_foreach(outcome->remarks, say_each, NULL);
-    g_ptr_array_foreach(outcome->failures, say_each, NULL);
+    g_ptr_array_foreach(outcome->remarks, say_each, nullptr);
+    g_ptr_array_foreach(outcome->failures, say_each, nullptr);
     *stats = outcome->stats;
     return outcome->failures->len ? CLI_FAULT : CLI_OK;
 }
@@ -119,7 +119,7 @@ int cli_subject_run(const struct cli_subject *subject, const GPtrArray *chosen, 
     settings.ignore_environment = true;
     settings.trace_fd = trace_fd;
 
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (!cli_settings_apply(chosen, &settings, &error))
         return cli_fail(error);
     if (subject->scenario)
@@ -131,11 +131,11 @@ struct tri_input *cli_subject_recording(const struct cli_subject *subject)
 {
     if (subject->recording)
         return tri_input_ref(subject->recording);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     int fd = tri_spool_new(&error);
     if (fd < 0) {
         cli_fail(error);
-        return NULL;
+        return nullptr;
     }
     /* Stepped, so that a step's number means the same from one command to the next. */
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
@@ -144,9 +144,9 @@ struct tri_input *cli_subject_recording(const struct cli_subject *subject)
     struct tri_stats stats;
     if (cli_subject_run(subject, chosen, fd, &stats) == CLI_BAD_INPUT) {
         close(fd);
-        return NULL;
+        return nullptr;
     }
-    struct tri_input *recording = tri_input_open_fd(fd, subject->name, NULL, &error);
+    struct tri_input *recording = tri_input_open_fd(fd, subject->name, nullptr, &error);
     if (!recording)
         cli_fail(error);
     return recording;
@@ -154,9 +154,9 @@ struct tri_input *cli_subject_recording(const struct cli_subject *subject)
 
 struct tri_input *cli_open_recording(const char *path)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(CliSubject) subject = cli_subject_open(path, &error);
     if (!subject)
         cli_fail(error);
-    return subject ? cli_subject_recording(subject) : NULL;
+    return subject ? cli_subject_recording(subject) : nullptr;
 }

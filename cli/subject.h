@@ -22,7 +22,7 @@ void cli_subject_free(struct cli_subject *subject);
 int cli_subject_run(const struct cli_subject *subject, const GPtrArray *chosen, int trace_fd,
                     struct tri_stats *stats);
 
-/* A reference to the recording, which is made now if need be; NULL after a message. */
+/* A reference to the recording, which is made now if need be; nullptr after a message. */
 struct tri_input *cli_subject_recording(const struct cli_subject *subject);
 struct tri_input *cli_open_recording(const char *path);
 

@@ -85,7 +85,7 @@ void cli_print_objects_as_csv(const json_t *objects)
         json_object_foreach(json_array_get(objects, row), key, value)
         {
             if (!json_is_object(value) && !json_is_array(value) &&
-                !g_ptr_array_find_with_equal_func(keys, key, g_str_equal, NULL))
+                !g_ptr_array_find_with_equal_func(keys, key, g_str_equal, nullptr))
                 g_ptr_array_add(keys, (char *)key);
         }
     }
@@ -121,8 +121,8 @@ static char *text_at(const struct cli_table *table, size_t row, size_t column)
 
 static void print_text(const struct cli_table *table)
 {
-    int widths[CLI_MAX_COLUMNS] = {0};
-    bool is_text[CLI_MAX_COLUMNS] = {0};
+    int widths[CLI_MAX_COLUMNS] = {};
+    bool is_text[CLI_MAX_COLUMNS] = {};
     size_t stride = table->row_count / ROWS_MEASURED + 1;
     for (size_t i = 0; i < table->column_count; i++) {
         is_text[i] = table->row_count && table->cell(table->data, 0, i).text;
@@ -132,7 +132,7 @@ static void print_text(const struct cli_table *table)
         }
     }
     for (size_t row = 0; row <= table->row_count && !ferror(stdout); row++) {
-        g_autoptr(GString) line = g_string_new(NULL);
+        g_autoptr(GString) line = g_string_new(nullptr);
         for (size_t i = 0; i < table->column_count; i++) {
             g_autofree char *text = text_at(table, row, i);
             g_string_append(line, "  ");

@@ -8,7 +8,7 @@
 enum cli_style { CLI_TEXT, CLI_CSV, CLI_JSON };
 enum { CLI_MAX_COLUMNS = 16 };
 
-/* Text if that is not NULL, or else a quantity. */
+/* Text if that is not nullptr, or else a quantity. */
 struct cli_cell {
     const char *text;
     double value;

@@ -8,7 +8,7 @@ static struct cli_cell cycle_cell(const void *data, size_t row, size_t index)
 {
     const struct tri_cycle_column *column = &tri_cycle_columns[index];
     const GPtrArray *cycles = data;
-    return (struct cli_cell){NULL, column->value(cycles->pdata[row]), column->unit};
+    return (struct cli_cell){nullptr, column->value(cycles->pdata[row]), column->unit};
 }
 
 struct cli_table cli_cycle_table(const GPtrArray *cycles)
@@ -42,9 +42,9 @@ static struct cli_cell mmu_cell(const void *points, size_t row, size_t column)
 {
     const struct tri_mmu_point *point = (const struct tri_mmu_point *)points + row;
     return (struct cli_cell[]){
-        {NULL, (double)point->window_ns, TRI_UNIT_NS},
-        {NULL, point->utilisation, TRI_UNIT_SHARE},
-        {NULL, (double)point->worst_at, TRI_UNIT_NS},
+        {nullptr, (double)point->window_ns, TRI_UNIT_NS},
+        {nullptr, point->utilisation, TRI_UNIT_SHARE},
+        {nullptr, (double)point->worst_at, TRI_UNIT_NS},
     }[column];
 }
 
@@ -62,9 +62,9 @@ static struct cli_cell assist_cell(const void *groups, size_t row, size_t column
 {
     const struct tri_assist_group *group = (const struct tri_assist_group *)groups + row;
     return (struct cli_cell[]){
-        {NULL, (double)group->assists.total_ns, TRI_UNIT_NS},
-        {NULL, (double)group->assists.count, TRI_UNIT_COUNT},
-        {NULL, (double)group->assists.max_ns, TRI_UNIT_NS},
+        {nullptr, (double)group->assists.total_ns, TRI_UNIT_NS},
+        {nullptr, (double)group->assists.count, TRI_UNIT_COUNT},
+        {nullptr, (double)group->assists.max_ns, TRI_UNIT_NS},
         {.text = group->name},
     }[column];
 }

@@ -8,7 +8,7 @@
 #include "lessons/puzzle.h"
 
 struct marks {
-    const struct tri_scenario *puzzle; /* NULL: each solution's title names a shipped one */
+    const struct tri_scenario *puzzle; /* nullptr: each solution's title names a shipped one */
     unsigned solved, all;
 };
 
@@ -17,7 +17,7 @@ static void print_mark(struct marks *marks, const char *path, bool solved, const
     /* An error in a file's text begins with its path already, and has a hint on a second line. */
     g_autofree char *line = g_str_has_prefix(detail, path)
                                 ? g_strndup(detail, strcspn(detail, "\n"))
-                                : g_strconcat(path, ": ", detail, NULL);
+                                : g_strconcat(path, ": ", detail, nullptr);
     g_autofree char *shown = cli_printable(g_strdelimit(line, "\n", ' '));
     printf("%s  %s\n", solved ? "solved" : "FAILED", shown);
     marks->solved += solved;
@@ -26,9 +26,9 @@ static void print_mark(struct marks *marks, const char *path, bool solved, const
 
 static void mark_file(struct marks *marks, const char *path)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(TriScenario) solution = tri_scenario_load(path, &error);
-    g_autoptr(TriScenario) found = solution && !marks->puzzle ? tri_puzzle_find(solution) : NULL;
+    g_autoptr(TriScenario) found = solution && !marks->puzzle ? tri_puzzle_find(solution) : nullptr;
     const struct tri_scenario *puzzle = found ? found : marks->puzzle;
     if (solution && !puzzle)
         print_mark(marks, path, false, "no shipped puzzle has its title; name one with --puzzle");
@@ -76,18 +76,18 @@ static int mark_paths(struct marks *marks, char **paths)
 
 static int verify(const struct cli_command *command, char **args)
 {
-    g_autofree char *puzzle_name = NULL;
+    g_autofree char *puzzle_name = nullptr;
     const GOptionEntry entries[] = {
         {"puzzle", 0, 0, G_OPTION_ARG_FILENAME, (void *)&puzzle_name,
          "The puzzle that was set; by default, the shipped one of each solution's title",
          "NAME|FILE"},
         G_OPTION_ENTRY_NULL,
     };
-    g_auto(GStrv) paths = cli_parse(command, args, entries, NULL, 1, G_MAXUINT);
+    g_auto(GStrv) paths = cli_parse(command, args, entries, nullptr, 1, G_MAXUINT);
     if (!paths)
         return CLI_BAD_INPUT;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(TriScenario) puzzle = puzzle_name ? tri_puzzle_load(puzzle_name, &error) : NULL;
+    g_autoptr(GError) error = nullptr;
+    g_autoptr(TriScenario) puzzle = puzzle_name ? tri_puzzle_load(puzzle_name, &error) : nullptr;
     if (error)
         return cli_fail(error);
 

@@ -9,10 +9,10 @@
 
 static int view(const struct cli_command *command, char **args)
 {
-    g_auto(GStrv) files = cli_parse(command, args, NULL, NULL, 0, 2);
+    g_auto(GStrv) files = cli_parse(command, args, nullptr, nullptr, 0, 2);
     if (!files)
         return CLI_BAD_INPUT;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autofree char *window = cli_find_window(&error);
     if (!window)
         return cli_fail(error);

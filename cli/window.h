@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-/* The path of tricolor-gui, or NULL and an error. */
+/* The path of tricolor-gui, or nullptr and an error. */
 char *cli_find_window(GError **error);
 
 /* The same, but only if it can open a display. */

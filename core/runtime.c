@@ -10,17 +10,14 @@
 #include "core/platform/os.h"
 #include "core/settings.h"
 
-#define TABLE_ALIGNMENT (64 * KIB)
-#define HEAP_ALIGNMENT (4 * MIB) /* a chunk is then whole huge pages */
-#define SPARE (64 * MIB)
+constexpr uint64_t TABLE_ALIGNMENT = 64 * KIB;
+constexpr uint64_t HEAP_ALIGNMENT = 4 * MIB; /* a chunk is then whole huge pages */
+constexpr uint64_t SPARE = 64 * MIB;
 
 enum extent { BY_PAGE, BY_G, BY_WORKBUF, BY_SET_BLOCK };
 
 /* Everything in the reservation after the metadata: where its pointer is, and its bits a row. */
-#define TABLE(field, extent, bits)                     \
-    {                                                  \
-        offsetof(struct tri_heap, field), extent, bits \
-    }
+#define TABLE(field, extent, bits) {offsetof(struct tri_heap, field), extent, bits}
 static const struct table {
     size_t pointer;
     enum extent extent;
@@ -81,7 +78,7 @@ static struct tri_heap *reserve(const struct tri_settings *settings)
     }
     struct tri_heap *heap = os_reserve(bytes + HEAP_ALIGNMENT);
     if (!heap)
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         *pointer_to(heap, &tables[i]) = (char *)heap + offsets[i];
     heap->pages.base += -(uintptr_t)heap->pages.base % HEAP_ALIGNMENT;
@@ -98,7 +95,7 @@ void *metadata_alloc(struct tri_heap *heap, size_t bytes)
     size_t used = load_relaxed(&heap->metadata_used);
     do {
         if (bytes >= heap->metadata_limit - used)
-            return NULL;
+            return nullptr;
     } while (!cas_seq_cst(&heap->metadata_used, &used, used + round_up(bytes, 64)));
     return (char *)heap + used;
 }
@@ -163,17 +160,17 @@ static void heap_init(struct tri_heap *heap, const struct tri_settings *settings
 static bool make_own_gs(struct tri_heap *heap)
 {
     FOR_EACH_P (p, heap)
-        if (!(p->worker = g_new(heap, NULL, TRI_G_WORKER, worker_main, NULL)))
+        if (!(p->worker = g_new(heap, nullptr, TRI_G_WORKER, worker_main, nullptr)))
             return false;
     if (heap->settings.background_sweep) {
-        if (!(heap->sweep.g = g_new(heap, NULL, TRI_G_SWEEPER, sweeper_main, NULL)))
+        if (!(heap->sweep.g = g_new(heap, nullptr, TRI_G_SWEEPER, sweeper_main, nullptr)))
             return false;
         g_queue_push(&heap->sweep.idle, heap->sweep.g);
     }
     return true;
 }
 
-static void destroy_g(struct tri_g *g, __attribute__((unused)) void *context)
+static void destroy_g(struct tri_g *g, [[maybe_unused]] void *context)
 {
     fiber_destroy(&g->fiber);
     free(g->recorded_roots);
@@ -182,7 +179,7 @@ static void destroy_g(struct tri_g *g, __attribute__((unused)) void *context)
 static void destroy(struct tri_heap *heap)
 {
     driver_finish(&heap->driver);
-    for_each_g(heap, destroy_g, NULL);
+    for_each_g(heap, destroy_g, nullptr);
     if (heap->stacks)
         stack_pool_destroy(heap->stacks);
     free(heap->stacks);
@@ -211,25 +208,25 @@ struct tri_heap *tri_heap_new(const struct tri_settings *settings, struct tri_er
         tri_settings_init(&chosen);
     if ((!chosen.ignore_environment && !settings_read_environment(&chosen, error)) ||
         !tri_settings_check(&chosen, error))
-        return NULL;
+        return nullptr;
     struct tri_heap *heap = reserve(&chosen);
     if (!heap) {
         fail(error, "cannot reserve addresses for a heap of %" PRId64 " MiB (%s); lower max-heap",
              chosen.max_heap >> 20, strerror(errno));
-        return NULL;
+        return nullptr;
     }
     heap_init(heap, &chosen);
     if (start(heap, error))
         return heap;
     recording_close(heap);
     destroy(heap);
-    return NULL;
+    return nullptr;
 }
 
 /* The caller becomes a G for the purpose, one that needs no stack and so cannot fail to be made. */
 static bool stop_for_good(struct tri_heap *heap)
 {
-    struct m m = {0};
+    struct m m = {};
     struct tri_g g = {.heap = heap, .kind = TRI_G_THREAD, .lent = 1, .status = G_WAITING};
     lock(&heap->sched.lock);
     g.id = ++heap->sched.last_id;
@@ -272,7 +269,7 @@ int tri_main(const struct tri_settings *settings, tri_func *func, void *arg)
         return 2;
     }
     const char *problem =
-        is_directed(heap) ? "driver=directed needs a program that makes the moves" : NULL;
+        is_directed(heap) ? "driver=directed needs a program that makes the moves" : nullptr;
     enum tri_status status = problem ? TRI_OK : tri_run(heap, func, arg);
     if (status != TRI_OK)
         problem = status == TRI_DEADLOCK ? "every goroutine is blocked: deadlock"

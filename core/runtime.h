@@ -97,7 +97,7 @@ void list_regions(struct tri_heap *heap, struct region regions[static HEAP_REGIO
 void for_each_g(struct tri_heap *heap, void (*visit)(struct tri_g *g, void *context),
                 void *context);
 
-/* Zeroed memory that lasts as long as the heap, or NULL. */
+/* Zeroed memory that lasts as long as the heap, or nullptr. */
 void *metadata_alloc(struct tri_heap *heap, size_t bytes);
 
 static inline struct tri_p *p_of(const struct tri_g *g)

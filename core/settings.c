@@ -20,58 +20,58 @@ struct setting {
     enum form form;
     bool recorded;
     int64_t least, most;      /* a least of TRI_OFF admits "off" */
-    const char *const *words; /* ends in NULL */
+    const char *const *words; /* ends in nullptr */
 };
 
 #define WORDS(...)              \
     0, 0, (const char *const[]) \
     {                           \
-        __VA_ARGS__, NULL       \
+        __VA_ARGS__, nullptr    \
     }
 #define AT(field) offsetof(struct tri_settings, field)
-#define TEBIBYTE (INT64_C(1) << 40)
+constexpr int64_t TEBIBYTE = INT64_C(1) << 40;
 
 /* "collector" is first, so that the environment can refine a release. */
 /* clang-format off */
 static const struct setting table[] = {
     {"collector", AT(collector), WORD, true,
      WORDS("go1.0", "go1.3", "go1.5", "go1.7", "go1.8", "go1.12", "go1.24", "go1.26")},
-    {"procs", AT(procs), NUMBER, true, 1, TRI_MAX_PROCS, NULL},
-    {"gogc", AT(gogc), NUMBER, true, TRI_OFF, INT32_MAX, NULL},
-    {"memory-limit", AT(memory_limit), SIZE, true, TRI_OFF, INT64_MAX, NULL},
-    {"max-heap", AT(max_heap), SIZE, false, 1 << 20, TEBIBYTE, NULL},
-    {"stack-size", AT(stack_size), SIZE, false, 32 << 10, 1 << 30, NULL},
-    {"seed", AT(seed), NUMBER, true, 0, INT64_MAX, NULL},
+    {"procs", AT(procs), NUMBER, true, 1, TRI_MAX_PROCS, nullptr},
+    {"gogc", AT(gogc), NUMBER, true, TRI_OFF, INT32_MAX, nullptr},
+    {"memory-limit", AT(memory_limit), SIZE, true, TRI_OFF, INT64_MAX, nullptr},
+    {"max-heap", AT(max_heap), SIZE, false, 1 << 20, TEBIBYTE, nullptr},
+    {"stack-size", AT(stack_size), SIZE, false, 32 << 10, 1 << 30, nullptr},
+    {"seed", AT(seed), NUMBER, true, 0, INT64_MAX, nullptr},
     {"driver", AT(driver), WORD, true, WORDS("threaded", "seeded", "directed")},
     {"marker", AT(marker), WORD, true, WORDS("green-tea", "object")},
     {"barrier", AT(barrier), WORD, true, WORDS("hybrid", "insertion", "deletion", "none")},
     {"stacks", AT(stacks), WORD, true, WORDS("once", "rescan-dirty", "rescan-all", "first-pause")},
     {"termination", AT(termination), WORD, true, WORDS("ragged", "mark-1-and-2", "one-pause")},
     {"pacer", AT(pacer), WORD, true, WORDS("runway", "ratio", "none")},
-    {"buffered-barrier", AT(buffered_barrier), FLAG, true, 0, 1, NULL},
-    {"allocate-white", AT(allocate_white), FLAG, true, 0, 1, NULL},
-    {"concurrent-sweep", AT(concurrent_sweep), FLAG, true, 0, 1, NULL},
+    {"buffered-barrier", AT(buffered_barrier), FLAG, true, 0, 1, nullptr},
+    {"allocate-white", AT(allocate_white), FLAG, true, 0, 1, nullptr},
+    {"concurrent-sweep", AT(concurrent_sweep), FLAG, true, 0, 1, nullptr},
     {"without", AT(without), WORD_SET, true,
      WORDS("deletion-barrier", "insertion-barrier", "allocate-black", "ragged-flush", "flushed-work",
            "global-check", "recheck", "weak-gate", "weak-shade", "barrier-first", "tiny-mark",
            "span-release-order")},
-    {"assists", AT(assists), FLAG, true, 0, 1, NULL},
-    {"background-sweep", AT(background_sweep), FLAG, true, 0, 1, NULL},
-    {"follow-in-span", AT(follow_in_span), FLAG, true, 0, 1, NULL},
-    {"span-slots", AT(span_slots), NUMBER, true, 1, TRI_MAX_SLOTS, NULL},
-    {"workbuf-size", AT(workbuf_size), NUMBER, true, 1, 4096, NULL},
-    {"barrier-buffer-size", AT(barrier_buffer_size), NUMBER, true, 2, 4096, NULL},
-    {"span-ring-size", AT(span_ring_size), NUMBER, true, 2, 4096, NULL},
-    {"checkmark", AT(checkmark), FLAG, true, 0, 1, NULL},
-    {"stress", AT(stress), FLAG, true, 0, 1, NULL},
-    {"gctrace", AT(gctrace), NUMBER, false, 0, 2, NULL},
-    {"gcpacertrace", AT(gcpacertrace), FLAG, false, 0, 1, NULL},
-    {"gcstoptheworld", AT(gcstoptheworld), NUMBER, true, 0, 2, NULL},
-    {"profile-rate", AT(profile_rate), SIZE, false, 0, TEBIBYTE, NULL},
+    {"assists", AT(assists), FLAG, true, 0, 1, nullptr},
+    {"background-sweep", AT(background_sweep), FLAG, true, 0, 1, nullptr},
+    {"follow-in-span", AT(follow_in_span), FLAG, true, 0, 1, nullptr},
+    {"span-slots", AT(span_slots), NUMBER, true, 1, TRI_MAX_SLOTS, nullptr},
+    {"workbuf-size", AT(workbuf_size), NUMBER, true, 1, 4096, nullptr},
+    {"barrier-buffer-size", AT(barrier_buffer_size), NUMBER, true, 2, 4096, nullptr},
+    {"span-ring-size", AT(span_ring_size), NUMBER, true, 2, 4096, nullptr},
+    {"checkmark", AT(checkmark), FLAG, true, 0, 1, nullptr},
+    {"stress", AT(stress), FLAG, true, 0, 1, nullptr},
+    {"gctrace", AT(gctrace), NUMBER, false, 0, 2, nullptr},
+    {"gcpacertrace", AT(gcpacertrace), FLAG, false, 0, 1, nullptr},
+    {"gcstoptheworld", AT(gcstoptheworld), NUMBER, true, 0, 2, nullptr},
+    {"profile-rate", AT(profile_rate), SIZE, false, 0, TEBIBYTE, nullptr},
     {"detail", AT(detail), WORD, true, WORDS("phases", "objects", "graph")},
-    {"trace-fd", AT(trace_fd), NUMBER, false, TRI_OFF, INT32_MAX, NULL},
-    {"trace", AT(trace), TEXT, false, 0, 0, NULL},
-    {"title", AT(title), TEXT, true, 0, 0, NULL},
+    {"trace-fd", AT(trace_fd), NUMBER, false, TRI_OFF, INT32_MAX, nullptr},
+    {"trace", AT(trace), TEXT, false, 0, 0, nullptr},
+    {"title", AT(title), TEXT, true, 0, 0, nullptr},
 };
 
 static const struct release {
@@ -99,8 +99,7 @@ bool fail(struct tri_error *error, const char *format, ...)
     return false;
 }
 
-static __attribute__((format(printf, 3, 4))) void append(char *text, size_t size,
-                                                         const char *format, ...)
+[[gnu::format(printf, 3, 4)]] static void append(char *text, size_t size, const char *format, ...)
 {
     size_t used = strlen(text);
     va_list args;
@@ -148,7 +147,7 @@ static const struct setting *find_setting(const char *name)
     for (size_t i = 0; i < COUNT_OF(table); i++)
         if (strcasecmp(table[i].name, name) == 0)
             return &table[i];
-    return NULL;
+    return nullptr;
 }
 
 static int64_t value_of(const struct tri_settings *settings, const struct setting *setting)
@@ -167,7 +166,7 @@ static int64_t word_count(const struct setting *setting)
 const char *tri_setting_word(const char *name, size_t index)
 {
     const struct setting *setting = find_setting(name);
-    return setting && index < (size_t)word_count(setting) ? setting->words[index] : NULL;
+    return setting && index < (size_t)word_count(setting) ? setting->words[index] : nullptr;
 }
 
 static bool in_range(const struct setting *setting, int64_t value)
@@ -235,7 +234,7 @@ static bool parse_number(const struct setting *setting, const char *text, int64_
     unit += strspn(unit, " ");
     for (size_t i = 0; setting->form == SIZE && i < COUNT_OF(units); i++)
         if (strcasecmp(unit, units[i]) == 0)
-            return !__builtin_mul_overflow(*value, INT64_C(1) << 10 * i, value);
+            return !ckd_mul(value, *value, INT64_C(1) << 10 * i);
     return *unit == '\0';
 }
 
@@ -283,7 +282,7 @@ static const char *find_contradiction(const struct tri_settings *settings)
                "without=insertion-barrier";
     if (concurrent && settings->allocate_white && !rescans)
         return "allocate-white needs stacks=rescan-all; to see why, use without=allocate-black";
-    return NULL;
+    return nullptr;
 }
 
 bool tri_settings_check(const struct tri_settings *settings, struct tri_error *error)
@@ -318,7 +317,7 @@ const char *recorded_setting(size_t index)
     for (size_t i = 0; i < COUNT_OF(table); i++)
         if (table[i].recorded && index-- == 0)
             return table[i].name;
-    return NULL;
+    return nullptr;
 }
 
 void settings_format(const struct tri_settings *settings, const char *name, char *text, size_t size)

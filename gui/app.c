@@ -5,7 +5,7 @@
 
 static void forget_window(TriWindow **slot)
 {
-    *slot = NULL;
+    *slot = nullptr;
 }
 
 static gboolean replace_window(gpointer data)
@@ -25,7 +25,7 @@ static gboolean replace_window(gpointer data)
     if (old->deck->sides[0])
         tri_deck_take_from((*slot)->deck, old->deck);
     else
-        gtk_widget_activate_action(GTK_WIDGET(*slot), "win.start-page", NULL);
+        gtk_widget_activate_action(GTK_WIDGET(*slot), "win.start-page", nullptr);
     return G_SOURCE_REMOVE;
 }
 

@@ -3,6 +3,6 @@
 
 #include "gui/window/window.h"
 
-/* Shows an empty window and keeps it in `slot`, which is NULL once it is closed. A change of
+/* Shows an empty window and keeps it in `slot`, which is nullptr once it is closed. A change of
  * language puts another window there, on the same step of the same recording. */
 void tri_app_start(TriWindow **slot);

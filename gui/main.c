@@ -13,10 +13,10 @@ enum { BAD_USAGE = 2 };
 /* `tricolor` lies beside us once installed, and in ../cli in a build tree. */
 static void find_tricolor(void)
 {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *self = g_file_read_link("/proc/self/exe", nullptr);
     g_autofree char *folder = g_path_get_dirname(self);
-    g_autofree char *beside = g_build_filename(folder, "tricolor", NULL);
-    g_autofree char *built = g_build_filename(folder, "..", "cli", "tricolor", NULL);
+    g_autofree char *beside = g_build_filename(folder, "tricolor", nullptr);
+    g_autofree char *built = g_build_filename(folder, "..", "cli", "tricolor", nullptr);
     tri_process_set_command(g_file_test(beside, G_FILE_TEST_EXISTS) ? beside : built);
 }
 
@@ -42,17 +42,17 @@ static gboolean parse_arguments(char ***argv, GStrv *files, char **lesson, gbool
     GOptionEntry entries[] = {
         {"lesson", 0, 0, G_OPTION_ARG_FILENAME, lesson, _("Open a lesson or a puzzle"),
          "NAME|PATH"},
-        {"lessons", 0, 0, G_OPTION_ARG_NONE, browse, _("Show all lessons and puzzles"), NULL},
+        {"lessons", 0, 0, G_OPTION_ARG_NONE, browse, _("Show all lessons and puzzles"), nullptr},
         /* `tricolor run --live` asks this before it starts a program. */
-        {"try-display", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, only_try, NULL, NULL},
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, files, NULL, "[FILE|-] [FILE]"},
+        {"try-display", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, only_try, nullptr, nullptr},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, files, nullptr, "[FILE|-] [FILE]"},
         G_OPTION_ENTRY_NULL,
     };
-    g_autoptr(GOptionContext) options = g_option_context_new(NULL);
+    g_autoptr(GOptionContext) options = g_option_context_new(nullptr);
     g_option_context_set_summary(options,
                                  _("Shows a recording, a scenario, a live stream, or a Go trace, "
                                    "gctrace log or heap dump. Given two, it compares them."));
-    g_option_context_add_main_entries(options, entries, NULL);
+    g_option_context_add_main_entries(options, entries, nullptr);
     if (!g_option_context_parse_strv(options, argv, error))
         return FALSE;
     if (*files && (g_strv_length(*files) > 2 || *lesson))
@@ -64,7 +64,7 @@ static gboolean parse_arguments(char ***argv, GStrv *files, char **lesson, gbool
     return !*error;
 }
 
-int main(G_GNUC_UNUSED int argc, char **argv)
+int main([[maybe_unused]] int argc, char **argv)
 {
     setlocale(LC_ALL, "");
     gtk_disable_setlocale(); /* or GTK would undo the choice */
@@ -72,10 +72,10 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     g_set_prgname("tricolor-gui");
     g_set_application_name("Tricolor");
     g_auto(GStrv) args = g_strdupv(argv);
-    g_auto(GStrv) files = NULL;
-    g_autofree char *lesson = NULL;
+    g_auto(GStrv) files = nullptr;
+    g_autofree char *lesson = nullptr;
     gboolean browse = FALSE, only_try = FALSE;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (!parse_arguments(&args, &files, &lesson, &browse, &only_try, &error)) {
         g_printerr("tricolor-gui: %s\n", error->message);
         return BAD_USAGE;
@@ -98,10 +98,10 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     else
         tri_window_open(window, files[0]);
     if (browse)
-        gtk_widget_activate_action(GTK_WIDGET(window), "win.lessons", NULL);
+        gtk_widget_activate_action(GTK_WIDGET(window), "win.lessons", nullptr);
     g_unix_signal_add(SIGINT, close_window, &window);
     g_unix_signal_add(SIGTERM, close_window, &window);
     while (window)
-        g_main_context_iteration(NULL, TRUE);
+        g_main_context_iteration(nullptr, TRUE);
     return 0;
 }

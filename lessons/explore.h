@@ -25,12 +25,12 @@ struct tri_search {
     bool keep_equivalent; /* no pruning: go on from a state each time it is reached */
     uint64_t max_states;
 
-    /* Called many times a second, if not NULL. Returns whether to go on. */
+    /* Called many times a second, if not nullptr. Returns whether to go on. */
     bool (*on_progress)(const struct tri_findings *so_far, void *context);
     void *context;
 };
 
-#define TRI_DEFAULT_MAX_STATES 20000000
+constexpr int TRI_DEFAULT_MAX_STATES = 20000000;
 
 /* Searches from where the session stands. If an object can be lost, the session is left at the end
  * of a short schedule that loses one. If not, but the collector can be made to restart, it is left

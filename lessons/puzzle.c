@@ -15,7 +15,7 @@ struct tri_scenario *tri_puzzle_load(const char *path, GError **error)
         g_set_error(error, TRI_SCENARIO_ERROR, TRI_SCENARIO_ERROR_TEXT,
                     _("%s: a puzzle needs a line such as 'goal lose C' or 'goal restart'"),
                     puzzle->name);
-        return NULL;
+        return nullptr;
     }
     return g_steal_pointer(&puzzle);
 }
@@ -75,7 +75,7 @@ struct tri_session *tri_puzzle_replay_guarded(const struct tri_session *session,
     settings.without = 0;
     struct tri_session *guarded = tri_session_new(session->machine->scenario, &settings, error);
     if (!guarded)
-        return NULL;
+        return nullptr;
     for (unsigned i = 0; i < session->history->len; i++) {
         size_t choice;
         if (machine_find_move(guarded->machine, mover_at(session->history, i), &choice))
@@ -95,7 +95,7 @@ struct tri_scenario *tri_puzzle_find(const struct tri_scenario *solution)
         if (g_str_equal(puzzle->settings.title, solution->settings.title))
             return g_steal_pointer(&puzzle);
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool reject(GError **error, const char *reason)
@@ -114,7 +114,7 @@ static struct tri_scenario *graft(const struct tri_scenario *puzzle,
     g_string_erase(text, (gssize)old.start, (gssize)(old.end - old.start));
     g_string_append_c(text, '\n');
     g_string_append_len(text, solution->text + new.start, (gssize)(new.end - new.start));
-    return tri_scenario_parse(solution->name, text->str, text->len, NULL);
+    return tri_scenario_parse(solution->name, text->str, text->len, nullptr);
 }
 
 bool tri_puzzle_check(const struct tri_scenario *puzzle, const struct tri_scenario *solution,

@@ -11,7 +11,7 @@ char **tri_puzzle_list(void);
 /* Reads a file or a shipped puzzle. It is an error if the scenario has no goal. */
 struct tri_scenario *tri_puzzle_load(const char *path, GError **error);
 
-/* A translated sentence, or NULL if the scenario is not a puzzle. */
+/* A translated sentence, or nullptr if the scenario is not a puzzle. */
 const char *tri_puzzle_goal(const struct tri_scenario *puzzle);
 
 /* What to tell whoever has solved it, perhaps empty. */
@@ -32,14 +32,14 @@ struct tri_hint {
 };
 
 /* Searches from where the session stands, and leaves it there. Following hints always wins.
- * `search` may be NULL. */
+ * `search` may be nullptr. */
 struct tri_hint tri_puzzle_hint(struct tri_session *session, const struct tri_search *search);
 
 /* A new session with every safeguard on, in which the same moves have been made as far as they
  * fit, and then the rest. */
 struct tri_session *tri_puzzle_replay_guarded(const struct tri_session *session, GError **error);
 
-/* The shipped puzzle that has the solution's title, or NULL. */
+/* The shipped puzzle that has the solution's title, or nullptr. */
 struct tri_scenario *tri_puzzle_find(const struct tri_scenario *solution);
 
 /* Whether the solution's schedule wins. It is played on the puzzle's own heap, code and settings,

@@ -21,7 +21,7 @@ GQuark tri_scenario_error_quark(void)
 char *tri_scenario_message(const struct tri_scenario *scenario, struct position at,
                            const char *cause, const char *hint)
 {
-    GString *message = g_string_new(NULL);
+    GString *message = g_string_new(nullptr);
     g_string_printf(message, "%s:%u:%u: %s", scenario->name, at.line, at.column, cause);
     if (hint)
         g_string_append_printf(message, _("\n  hint: %s"), hint);
@@ -35,7 +35,7 @@ bool tri_scenario_error_place(const GError *error, const char *name, unsigned *l
         return false;
     char *end;
     *line = (unsigned)g_ascii_strtoull(error->message + strlen(name) + 1, &end, 10);
-    *column = *end == ':' ? (unsigned)g_ascii_strtoull(end + 1, NULL, 10) : 0;
+    *column = *end == ':' ? (unsigned)g_ascii_strtoull(end + 1, nullptr, 10) : 0;
     return *line > 0 && *column > 0;
 }
 
@@ -109,9 +109,9 @@ struct tri_scenario *tri_scenario_parse(const char *name, const char *text, size
                                         GError **error)
 {
     if (!check_text(name, text, length, error))
-        return NULL;
+        return nullptr;
     g_autoptr(TriScenario) scenario = scenario_new(name, length ? text : "", length);
-    return parse_scenario(scenario, error) ? g_steal_pointer(&scenario) : NULL;
+    return parse_scenario(scenario, error) ? g_steal_pointer(&scenario) : nullptr;
 }
 
 static char *read_stream(GInputStream *stream, const char *path, GError **error)
@@ -119,18 +119,18 @@ static char *read_stream(GInputStream *stream, const char *path, GError **error)
     /* One byte more than is allowed shows that a file is too long, without reading it all. */
     g_autofree char *text = g_malloc(MAX_TEXT_BYTES + 1);
     size_t length;
-    if (!g_input_stream_read_all(stream, text, MAX_TEXT_BYTES + 1, &length, NULL, error)) {
+    if (!g_input_stream_read_all(stream, text, MAX_TEXT_BYTES + 1, &length, nullptr, error)) {
         g_prefix_error(error, "%s: ", path);
-        return NULL;
+        return nullptr;
     }
-    return check_text(path, text, length, error) ? clean_text(text, length) : NULL;
+    return check_text(path, text, length, error) ? clean_text(text, length) : nullptr;
 }
 
 static GInputStream *open_resource(const char *folder, const char *name)
 {
     g_autofree char *path =
-        g_strconcat(folder, name, g_str_has_suffix(name, SUFFIX) ? "" : SUFFIX, NULL);
-    return g_resource_open_stream(tri_shipped_get_resource(), path, 0, NULL);
+        g_strconcat(folder, name, g_str_has_suffix(name, SUFFIX) ? "" : SUFFIX, nullptr);
+    return g_resource_open_stream(tri_shipped_get_resource(), path, 0, nullptr);
 }
 
 static GInputStream *open_shipped(const char *name)
@@ -143,29 +143,29 @@ char *tri_scenario_read(const char *path, GError **error)
 {
     g_autoptr(GFile) file = g_file_new_for_path(path);
     g_autoptr(GInputStream) stream =
-        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? NULL : open_shipped(path);
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? nullptr : open_shipped(path);
     if (!stream)
-        stream = G_INPUT_STREAM(g_file_read(file, NULL, error));
-    return stream ? read_stream(stream, path, error) : NULL;
+        stream = G_INPUT_STREAM(g_file_read(file, nullptr, error));
+    return stream ? read_stream(stream, path, error) : nullptr;
 }
 
 struct tri_scenario *tri_scenario_load(const char *path, GError **error)
 {
     g_autofree char *text = tri_scenario_read(path, error);
-    return text ? tri_scenario_parse(path, text, strlen(text), error) : NULL;
+    return text ? tri_scenario_parse(path, text, strlen(text), error) : nullptr;
 }
 
 struct tri_scenario *load_shipped_puzzle(const char *name)
 {
     g_autoptr(GInputStream) stream = open_resource(PUZZLE_FOLDER, name);
-    g_autofree char *text = read_stream(stream, name, NULL);
-    return tri_scenario_parse(name, text, strlen(text), NULL);
+    g_autofree char *text = read_stream(stream, name, nullptr);
+    return tri_scenario_parse(name, text, strlen(text), nullptr);
 }
 
 bool tri_scenario_is_shipped(const char *name)
 {
     g_autoptr(GInputStream) stream = open_shipped(name);
-    return stream != NULL;
+    return stream != nullptr;
 }
 
 static int compare_names(const void *a, const void *b)
@@ -175,7 +175,7 @@ static int compare_names(const void *a, const void *b)
 
 static char **list_folder(const char *folder)
 {
-    char **names = g_resource_enumerate_children(tri_shipped_get_resource(), folder, 0, NULL);
+    char **names = g_resource_enumerate_children(tri_shipped_get_resource(), folder, 0, nullptr);
     for (char **name = names; *name; name++)
         (*name)[strlen(*name) - strlen(SUFFIX)] = '\0';
     qsort((void *)names, g_strv_length(names), sizeof *names, compare_names);

@@ -43,7 +43,7 @@ char **tri_scenario_list_shipped(void);
 const char *tri_scenario_title(const struct tri_scenario *scenario);
 const char *tri_scenario_summary(const struct tri_scenario *scenario); /* one line, perhaps empty */
 
-/* Messages about lines that are legal but probably not meant. Ends with NULL. */
+/* Messages about lines that are legal but probably not meant. Ends with nullptr. */
 const char *const *tri_scenario_warnings(const struct tri_scenario *scenario);
 
 /* Fills in all of `settings` as the scenario asks, with graph detail and no recording. The caller

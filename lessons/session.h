@@ -9,7 +9,7 @@
 struct tri_session;
 
 /* Stands just after the set-up, and ignores any written schedule. The scenario must outlive it.
- * NULL settings mean the scenario's own. */
+ * nullptr settings mean the scenario's own. */
 struct tri_session *tri_session_new(const struct tri_scenario *scenario,
                                     const struct tri_settings *settings, GError **error);
 struct tri_session *tri_session_copy(const struct tri_session *session, GError **error);

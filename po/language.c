@@ -9,7 +9,7 @@
 /* Relative to the executable, so that a build tree and an installation each use their own. */
 static void bind_catalog(void)
 {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *self = g_file_read_link("/proc/self/exe", nullptr);
     if (!self)
         return;
     g_autofree char *folder = g_path_get_dirname(self);
@@ -23,7 +23,7 @@ static void bind_catalog(void)
  * a locale that was never generated. */
 static void leave_c_locale(int category)
 {
-    if (g_str_equal(setlocale(category, NULL), "C"))
+    if (g_str_equal(setlocale(category, nullptr), "C"))
         (void)setlocale(category, "C.UTF-8");
 }
 
@@ -36,7 +36,7 @@ void tri_language_use(const char *language)
         system_language = g_intern_string(g_getenv("LANGUAGE") ?: "");
         /* GLib settles for good, at its first look-up, whether to translate .ui files. Once we
          * have a domain it would say no in English, and the language menu could not undo that. */
-        (void)g_dgettext(NULL, "");
+        (void)g_dgettext(nullptr, "");
         bind_catalog();
     }
     gboolean follows_system = g_str_equal(language, "system");

@@ -7,7 +7,7 @@
 
 enum { MIB = 1 << 20, BLOCK_BYTES = 8192, BLOCKS_A_MIB = MIB / BLOCK_BYTES, IDLE_TICKS = 30 };
 
-#define TICK_NS INT64_C(100000000)
+constexpr int64_t TICK_NS = 100000000;
 
 /* A page becomes resident only when it is written. */
 static char *block_new(struct tri_g *g)
@@ -41,13 +41,13 @@ static double retained_mib(struct tri_g *g)
 static void run(struct tri_g *g, int64_t mib)
 {
     struct tri_heap *heap = tri_heap_of(g);
-    char **kept = blocks_new(g, BLOCKS_A_MIB), **burst = NULL;
+    char **kept = blocks_new(g, BLOCKS_A_MIB), **burst = nullptr;
     TRI_ROOTS(g, &kept, &burst);
     burst = blocks_new(g, mib * BLOCKS_A_MIB);
     double peak = retained_mib(g);
 
     tri_note(heap, "The burst is over.");
-    burst = NULL;
+    burst = nullptr;
     tri_collect(g);
     double collected = retained_mib(g);
     tri_note(heap, "Collected.");

@@ -33,23 +33,23 @@ const struct tri_sample *tri_sample_find(const char *name)
     for (size_t i = 0; i < tri_sample_count; i++)
         if (g_str_equal(tri_samples[i].name, name))
             return &tri_samples[i];
-    return NULL;
+    return nullptr;
 }
 
 char *tri_sample_path(const struct tri_sample *sample)
 {
-    g_autofree char *caller = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *caller = g_file_read_link("/proc/self/exe", nullptr);
     if (!caller)
-        return NULL;
+        return nullptr;
 
     /* The caller is in build/cli or build/gui, or else it is installed. */
     g_autofree char *programs = g_path_get_dirname(caller);
     const char *const folders[] = {"../samples", TRI_INSTALLED_SAMPLES};
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
         g_autofree char *folder = g_canonicalize_filename(folders[i], programs);
-        g_autofree char *path = g_build_filename(folder, sample->name, NULL);
+        g_autofree char *path = g_build_filename(folder, sample->name, nullptr);
         if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
             return g_steal_pointer(&path);
     }
-    return NULL;
+    return nullptr;
 }

@@ -1,7 +1,6 @@
 /* samples/catalog.h: the sample programs, for whoever lists or starts them. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -17,8 +16,8 @@ struct tri_sample {
 extern const struct tri_sample tri_samples[];
 extern const size_t tri_sample_count;
 
-const struct tri_sample *tri_sample_find(const char *name); /* NULL if there is none */
+const struct tri_sample *tri_sample_find(const char *name); /* nullptr if there is none */
 
-/* The sample's program, in the build tree or the installation that the caller runs from, or NULL
+/* The sample's program, in the build tree or the installation that the caller runs from, or nullptr
  * if it is not there. Release it with g_free(). */
 char *tri_sample_path(const struct tri_sample *sample);

@@ -16,12 +16,12 @@ static void wait_for_release(struct tri_g *g, void *arg)
     struct list *own = list_new(g, 1);
     TRI_ROOTS(g, &own);
     tri_wait_group_add(g, meeting->arriving, -1);
-    tri_receive(g, meeting->release, NULL);
+    tri_receive(g, meeting->release, nullptr);
 }
 
 static void run(struct tri_g *g, int64_t count)
 {
-    struct meeting meeting = {0};
+    struct meeting meeting = {};
     TRI_ROOTS(g, &meeting.release, &meeting.arriving);
     meeting.release = need(tri_chan_new(g, 0));
     meeting.arriving = need(tri_wait_group_new(g));

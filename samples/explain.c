@@ -54,7 +54,7 @@ static bool count_span_scans(struct trial *trial, GCancellable *cancellable, GEr
 {
     g_autoptr(TriInput) input =
         tri_input_open_fd(trial->recording, _("the markers' recording"), cancellable, error);
-    g_autoptr(TriReader) reader = input ? tri_reader_new(input, cancellable, error) : NULL;
+    g_autoptr(TriReader) reader = input ? tri_reader_new(input, cancellable, error) : nullptr;
     if (!reader)
         return false;
     for (const struct tri_event *event; (event = tri_reader_next(reader));) {
@@ -93,10 +93,10 @@ static void add_marker(struct tri_heap_table *table, const char *key, const char
 static struct tri_heap_table *compare_markers(const struct tri_go_dump *dump,
                                               GCancellable *cancellable, GError **error)
 {
-    struct trial by_object = {.recording = -1}, by_span = {0};
+    struct trial by_object = {.recording = -1}, by_span = {};
     if (!try_marker(dump, TRI_OBJECT_MARKER, &by_object, cancellable, error) ||
         !try_green_tea(dump, &by_span, cancellable, error))
-        return NULL;
+        return nullptr;
     uint64_t scanned = 0;
     for (size_t i = 0; i < dump->object_count; i++)
         scanned += dump->objects[i].reachable && dump->objects[i].pointers.count;
@@ -131,7 +131,7 @@ GPtrArray *tri_explain_dump(const struct tri_go_dump *dump, GCancellable *cancel
     add_graph_tables(tables, dump);
     struct tri_heap_table *markers = compare_markers(dump, cancellable, error);
     if (!markers)
-        return NULL;
+        return nullptr;
     g_ptr_array_add(tables, markers);
     g_ptr_array_add(tables, tri_heap_occupancy(dump));
     g_ptr_array_add(tables, tri_heap_size_classes(dump));

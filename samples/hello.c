@@ -13,7 +13,7 @@ static const struct tri_type node_type = {
 
 static void run(struct tri_g *g, void *count)
 {
-    struct node *list = NULL;
+    struct node *list = nullptr;
     TRI_ROOTS(g, &list); /* `list` is held across allocations, so the collector must know it */
 
     for (long i = 0; i < *(long *)count; i++) {
@@ -23,7 +23,7 @@ static void run(struct tri_g *g, void *count)
             exit(1);
         }
         node->value = i;
-        tri_store(g, &node->next, i % 1000 ? list : NULL); /* pointers go through the barrier */
+        tri_store(g, &node->next, i % 1000 ? list : nullptr); /* pointers go through the barrier */
         list = node;
     }
 
@@ -35,6 +35,6 @@ static void run(struct tri_g *g, void *count)
 
 int main(int argc, char **argv)
 {
-    long count = argc > 1 ? strtol(argv[1], NULL, 10) : 1000000;
-    return tri_main(NULL, run, &count);
+    long count = argc > 1 ? strtol(argv[1], nullptr, 10) : 1000000;
+    return tri_main(nullptr, run, &count);
 }

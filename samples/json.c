@@ -14,7 +14,7 @@
 enum { ROUNDS = 10, VALUES_AN_EDIT = 4 };
 
 struct member {
-    char *key; /* NULL in an array */
+    char *key; /* nullptr in an array */
     struct value *value;
 };
 
@@ -116,7 +116,7 @@ static struct value *copy(struct tri_g *g, const struct value *original)
 /* Follows a random path to a leaf and replaces it. Returns whether it was a number, and so grew. */
 static bool edit(struct tri_g *g, struct value *value, uint64_t *random)
 {
-    struct member *member = NULL;
+    struct member *member = nullptr;
     while (value->members) {
         member = &value->members[next_random(random) % value->length];
         value = member->value;
@@ -130,7 +130,7 @@ static bool edit(struct tri_g *g, struct value *value, uint64_t *random)
     return is_number;
 }
 
-static void run(struct tri_g *g, int64_t size __attribute__((unused)))
+static void run(struct tri_g *g, [[maybe_unused]] int64_t size)
 {
     struct value *document = load(g, source);
     TRI_ROOTS(g, &document);
@@ -140,7 +140,7 @@ static void run(struct tri_g *g, int64_t size __attribute__((unused)))
     int64_t increments = 0;
     uint64_t random = 0;
     for (int round = 0;; round++) {
-        census = (struct census){0};
+        census = (struct census){};
         count(g, document, 1, &census);
         if (round == ROUNDS)
             break;

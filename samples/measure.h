@@ -10,7 +10,7 @@ enum { FORCED_CYCLES = 9 }; /* timed, after one as warm-up */
 /* A whole number from 1 to `most`. Anything else ends the program with a message and status 2. */
 int64_t parse_count(const char *text, const char *meaning, int64_t most);
 
-_Noreturn void out_of_memory(void);
+[[noreturn]] void out_of_memory(void);
 
 /* These programs can do nothing useful without memory, so an allocation that fails ends them. */
 static inline void *need(void *memory)

@@ -11,7 +11,7 @@ static struct {
 
 static void descend(struct tri_g *g, int frames)
 {
-    struct list *first = list_new(g, 1), *second = NULL;
+    struct list *first = list_new(g, 1), *second = nullptr;
     TRI_ROOTS(g, &first, &second);
     second = list_new(g, 1);
     if (frames > 1) {
@@ -19,10 +19,10 @@ static void descend(struct tri_g *g, int frames)
         return;
     }
     tri_wait_group_add(g, globals.arriving, -1);
-    tri_receive(g, globals.release, NULL);
+    tri_receive(g, globals.release, nullptr);
 }
 
-static void park(struct tri_g *g, void *arg __attribute__((unused)))
+static void park(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     descend(g, FRAMES);
 }
@@ -36,7 +36,7 @@ static void run(struct tri_g *g, int64_t count)
 
     tri_wait_group_add(g, globals.arriving, count);
     for (int64_t i = 0; i < count; i++)
-        start(g, park, NULL);
+        start(g, park, nullptr);
     tri_wait_group_wait(g, globals.arriving);
     time_forced_cycles(g);
 }

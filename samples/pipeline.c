@@ -29,9 +29,9 @@ static struct {
 static struct tri_pool *buffers; /* not a heap object, so not among the roots */
 static int64_t line_count, buffers_made;
 
-static void write_lines(struct tri_g *g, void *arg __attribute__((unused)))
+static void write_lines(struct tri_g *g, [[maybe_unused]] void *arg)
 {
-    char *line = NULL;
+    char *line = nullptr;
     TRI_ROOTS(g, &line);
     for (int64_t number = 1; number <= line_count; number++) {
         line = tri_pool_get(g, buffers);
@@ -47,14 +47,14 @@ static void write_lines(struct tri_g *g, void *arg __attribute__((unused)))
     tri_close(g, globals.records);
 }
 
-static void parse_lines(struct tri_g *g, void *arg __attribute__((unused)))
+static void parse_lines(struct tri_g *g, [[maybe_unused]] void *arg)
 {
-    char *line = NULL;
-    struct record *record = NULL;
+    char *line = nullptr;
+    struct record *record = nullptr;
     TRI_ROOTS(g, &line, &record);
     while (tri_receive(g, globals.lines, &line)) {
         record = need(tri_new(g, &record_type));
-        record->amount = strtoll(line, NULL, 10);
+        record->amount = strtoll(line, nullptr, 10);
         tri_store(g, &record->payload, need(tri_new_bytes(g, PAYLOAD_BYTES)));
         tri_pool_put(g, buffers, line);
         tri_send(g, globals.records, record);
@@ -73,11 +73,11 @@ static void run(struct tri_g *g, int64_t count)
     line_count = count;
 
     tri_wait_group_add(g, globals.parsing, PARSERS);
-    tri_name_g(tri_heap_of(g), start(g, write_lines, NULL), "source");
+    tri_name_g(tri_heap_of(g), start(g, write_lines, nullptr), "source");
     for (int i = 0; i < PARSERS; i++)
-        tri_name_g(tri_heap_of(g), start(g, parse_lines, NULL), "parser");
+        tri_name_g(tri_heap_of(g), start(g, parse_lines, nullptr), "parser");
 
-    struct record *record = NULL;
+    struct record *record = nullptr;
     TRI_ROOTS(g, &record);
     int64_t sum = 0;
     while (tri_receive(g, globals.records, &record))

@@ -16,7 +16,7 @@ enum {
     AHEAD = 16, /* pointers, between asking for a target and needing it */
 };
 
-#define DAY_NS (INT64_C(86400) * 1000000000)
+constexpr int64_t DAY_NS = INT64_C(86400) * 1000000000;
 
 struct stand_in {
     struct reenactment *reenactment;
@@ -27,7 +27,7 @@ struct stand_in {
 
 struct reenactment {
     const struct tri_go_dump *dump;
-    char **copies;     /* by object; NULL for a phantom */
+    char **copies;     /* by object; nullptr for a phantom */
     GHashTable *types; /* a set of struct layout */
     struct layout *draft;
     void **globals;
@@ -64,7 +64,7 @@ static size_t slot_index(const struct tri_go_pointer *pointer, size_t header)
 static void *translate(const struct reenactment *reenactment, const struct tri_go_pointer *pointer)
 {
     if (pointer->target == TRI_GO_NO_OBJECT || !reenactment->copies[pointer->target])
-        return NULL;
+        return nullptr;
     const struct tri_go_dump *dump = reenactment->dump;
     const struct tri_go_object *target = &dump->objects[pointer->target];
     size_t offset = pointer->address - target->address;
@@ -125,7 +125,7 @@ static const struct tri_type *type_of(struct reenactment *reenactment,
         return &known->type;
     draft->type.name = "Go object";
     draft->type.pointers = draft->mask[0];
-    draft->type.more_pointers = mask_words(size) > 1 ? &draft->mask[1] : NULL;
+    draft->type.more_pointers = mask_words(size) > 1 ? &draft->mask[1] : nullptr;
     g_hash_table_add(reenactment->types, g_steal_pointer(&reenactment->draft));
     return &draft->type;
 }
@@ -163,8 +163,8 @@ static bool allocate_objects(struct tri_g *g, struct reenactment *reenactment)
 }
 
 /* Inlined, or the compiler drops the call as having no effect. */
-__attribute__((always_inline)) static inline void
-prefetch_target(const struct reenactment *reenactment, size_t pointer)
+[[gnu::always_inline]] static inline void prefetch_target(const struct reenactment *reenactment,
+                                                          size_t pointer)
 {
     const struct tri_go_dump *dump = reenactment->dump;
     if (pointer >= dump->pointer_count || dump->pointers[pointer].target == TRI_GO_NO_OBJECT)
@@ -279,7 +279,7 @@ bool tri_reenact_and(tri_func *act, void *arg, const struct tri_go_dump *dump,
     struct reenactment reenactment = {
         .dump = dump,
         .copies = g_new0(char *, dump->object_count),
-        .types = g_hash_table_new_full(hash_layout, same_layout, g_free, NULL),
+        .types = g_hash_table_new_full(hash_layout, same_layout, g_free, nullptr),
         .globals = g_new0(void *, dump->global_count),
         .stand_ins = g_new0(struct stand_in, dump->goroutine_count),
         .act = act,

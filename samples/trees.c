@@ -44,7 +44,7 @@ static void run(struct tri_g *g, int64_t depth)
 {
     int64_t began = tri_now(tri_heap_of(g));
     struct tree *long_lived = tree_new(g, depth);
-    struct tri_wait_group *done = NULL;
+    struct tri_wait_group *done = nullptr;
     TRI_ROOTS(g, &long_lived, &done);
     done = need(tri_wait_group_new(g));
 

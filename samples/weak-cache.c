@@ -40,7 +40,7 @@ static void forget(struct tri_g *g, void *arg)
 {
     struct entry *entry = arg;
     /* By now the slot may hold a newer image of the same key, which has to stay. */
-    tri_compare_and_swap(g, &globals.slots[entry->key], entry, NULL);
+    tri_compare_and_swap(g, &globals.slots[entry->key], entry, nullptr);
     cleanups++;
     tri_wait_group_add(g, globals.images, -1);
 }
@@ -48,7 +48,7 @@ static void forget(struct tri_g *g, void *arg)
 static struct image *look_up(struct tri_g *g, uint64_t key)
 {
     struct entry *entry = tri_load(&globals.slots[key]);
-    struct image *image = NULL;
+    struct image *image = nullptr;
     TRI_ROOTS(g, &entry, &image);
     if (entry && (image = tri_weak_get(g, entry->image))) {
         hits++;
@@ -81,7 +81,7 @@ static void make_requests(struct tri_g *g)
     }
 }
 
-static void client(struct tri_g *g, void *arg __attribute__((unused)))
+static void client(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     make_requests(g);
     tri_wait_group_add(g, globals.clients, -1);
@@ -98,7 +98,7 @@ static void run(struct tri_g *g, int64_t count)
 
     tri_wait_group_add(g, globals.clients, CLIENTS);
     for (int i = 0; i < CLIENTS; i++)
-        tri_name_g(tri_heap_of(g), start(g, client, NULL), "client");
+        tri_name_g(tri_heap_of(g), start(g, client, nullptr), "client");
     tri_wait_group_wait(g, globals.clients);
 
     tri_note(tri_heap_of(g), "The clients have gone, so the cache empties itself.");
@@ -106,7 +106,7 @@ static void run(struct tri_g *g, int64_t count)
     tri_wait_group_wait(g, globals.images);
     int64_t entries = 0;
     for (size_t key = 0; key < KEYS; key++)
-        entries += globals.slots[key] != NULL;
+        entries += globals.slots[key] != nullptr;
     printf("hits=%" PRId64 " misses=%" PRId64 " cleanups=%" PRId64 " wrong=%" PRId64
            " entries_left=%" PRId64 " cycles=%" PRIu64 "\n",
            hits, misses, cleanups, wrong, entries, stats_of(g).cycles);

@@ -91,7 +91,7 @@ static inline struct tree *subtree_new(struct tri_g *g, int64_t depth)
 
 static struct tree *branch_new(struct tri_g *g, int64_t depth)
 {
-    struct tree *left = subtree_new(g, depth - 1), *right = NULL;
+    struct tree *left = subtree_new(g, depth - 1), *right = nullptr;
     TRI_ROOTS(g, &left, &right);
     right = subtree_new(g, depth - 1);
 
@@ -114,7 +114,7 @@ static const struct tri_type list_type = {
 
 struct list *list_new(struct tri_g *g, int64_t length)
 {
-    struct list *head = NULL;
+    struct list *head = nullptr;
     TRI_ROOTS(g, &head);
     for (int64_t i = 0; i < length; i++) {
         struct list *node = need(tri_new(g, &list_type));

@@ -10,7 +10,7 @@ struct workload {
     const char *size_meaning; /* such as "the depth" */
     int64_t default_size, max_size;
     bool forces_cycles;    /* GOGC is off */
-    const char *collector; /* NULL for the default */
+    const char *collector; /* nullptr for the default */
     int64_t stack_size;    /* 0 for the default */
 };
 

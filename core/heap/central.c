@@ -84,7 +84,7 @@ size_t central_claim(struct tri_heap *heap, unsigned span_class, bool full, stru
 
 static struct span *take_swept(struct tri_heap *heap, unsigned span_class)
 {
-    struct span *span = NULL;
+    struct span *span = nullptr;
     pop(heap, &heap->centrals[span_class], set_of(heap, span_class, true, false), &span, 1);
     return span;
 }
@@ -102,10 +102,10 @@ static struct span *sweep_for_room(struct tri_p *p, unsigned span_class)
             return span;
         central_put(p->heap, &span, 1);
     }
-    return NULL;
+    return nullptr;
 }
 
-/* A swept span with a free slot, or NULL if the heap is full. */
+/* A swept span with a free slot, or nullptr if the heap is full. */
 struct span *central_find_span(struct tri_p *p, unsigned span_class)
 {
     pay_sweep_debt(p, (size_t)size_classes[span_class / 2].pages * PAGE_BYTES, 0);

@@ -73,7 +73,7 @@ static inline uint64_t *scan_word(struct span_bits *bits, size_t word)
 }
 
 struct span {
-    const struct tri_type *large_type; /* NULL until a large object is zeroed */
+    const struct tri_type *large_type; /* nullptr until a large object is zeroed */
     size_t slot_size;
     uint32_t reciprocal;
     uint32_t pages;

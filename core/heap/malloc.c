@@ -6,7 +6,7 @@
 
 #include "core/heap/object.h"
 
-#define ZEROING_STEP (256 * KIB)
+constexpr uint64_t ZEROING_STEP = 256 * KIB;
 
 /* What every request for no bytes gets. Nothing may be written there. */
 static const uint64_t zero_base;
@@ -29,7 +29,7 @@ static void *test_trigger(struct tri_g *g, void *object)
     if (trigger_holds(g->heap, TRI_TRIGGER_HEAP, 0)) {
         set_register(p_of(g), g, TRI_REGISTER_NEW, object);
         gc_start(g, TRI_TRIGGER_HEAP, 0);
-        set_register(p_of(g), g, TRI_REGISTER_NEW, NULL);
+        set_register(p_of(g), g, TRI_REGISTER_NEW, nullptr);
     }
     return object;
 }
@@ -44,7 +44,7 @@ static bool has_window(struct tri_p *p, unsigned span_class, uint64_t layout)
     return window_open(p, span_class, layout, most);
 }
 
-/* `header` is the type of an object that has one, and otherwise NULL. */
+/* `header` is the type of an object that has one, and otherwise nullptr. */
 static inline void *take_slot(struct tri_p *p, unsigned span_class, uint64_t layout,
                               const struct tri_type *header)
 {
@@ -58,9 +58,8 @@ static inline void *take_slot(struct tri_p *p, unsigned span_class, uint64_t lay
     return slot;
 }
 
-static __attribute__((noinline)) void *malloc_from_new_window(struct tri_g *g, unsigned span_class,
-                                                              uint64_t layout,
-                                                              const struct tri_type *type)
+[[gnu::noinline]] static void *malloc_from_new_window(struct tri_g *g, unsigned span_class,
+                                                      uint64_t layout, const struct tri_type *type)
 {
     size_t slot_size = size_classes[span_class / 2].bytes;
     before_allocating(g, slot_size);
@@ -70,7 +69,7 @@ static __attribute__((noinline)) void *malloc_from_new_window(struct tri_g *g, u
         if (refilled)
             continue;
         if (collected)
-            return NULL;
+            return nullptr;
         tri_collect(g);
         collected = true;
     }
@@ -78,7 +77,7 @@ static __attribute__((noinline)) void *malloc_from_new_window(struct tri_g *g, u
     struct tri_p *p = p_of(g);
     size_t bytes = count_bits(p->head.windows[span_class].free) * slot_size;
     void *object = take_slot(p, span_class, layout,
-                             has_header(p->cache.classes[span_class].span) ? type : NULL);
+                             has_header(p->cache.classes[span_class].span) ? type : nullptr);
     if (g->heap->one_slot_windows)
         windows_report(p);
     if (g->heap->mark.blacken_enabled)
@@ -93,7 +92,7 @@ static inline void *malloc_small(struct tri_g *g, size_t bytes, uint64_t layout,
     unsigned span_class = span_class_of(size_class_of(bytes), !layout && !with_header);
     if (!g->head.p->windows[span_class].free)
         return malloc_from_new_window(g, span_class, layout, type);
-    return take_slot(p_of(g), span_class, layout, with_header ? type : NULL);
+    return take_slot(p_of(g), span_class, layout, with_header ? type : nullptr);
 }
 
 /* Packs pointer-free scraps into a block that is one object to the collector. Carving marks
@@ -110,7 +109,7 @@ static void *malloc_tiny(struct tri_g *g, size_t bytes, const struct tri_type *t
     }
     char *block = malloc_small(g, TINY_BYTES, 0, type, false);
     if (!block)
-        return NULL;
+        return nullptr;
     cache = &p_of(g)->cache;
     /* If this allocation started a cycle, the block was not current when that pause came. */
     bool missed_pause =
@@ -140,20 +139,20 @@ static void zero_preemptibly(struct tri_g *g, char *object, size_t bytes)
         if (!is_directed(g->heap))
             collector_safepoint(g);
     }
-    set_register(p_of(g), g, TRI_REGISTER_NEW, NULL);
+    set_register(p_of(g), g, TRI_REGISTER_NEW, nullptr);
 }
 
 static void *malloc_large(struct tri_g *g, size_t bytes, const struct tri_type *type)
 {
     struct tri_heap *heap = g->heap;
     if (bytes >= heap->pages.limit * PAGE_BYTES)
-        return NULL;
+        return nullptr;
     bytes = round_up(bytes, PAGE_BYTES);
     before_allocating(g, bytes);
     unsigned span_class = span_class_of(0, !type_has_pointers(type));
     struct span *span = new_large_span(g, span_class, bytes / PAGE_BYTES);
     if (!span)
-        return NULL;
+        return nullptr;
 
     struct tri_p *p = p_of(g);
     char *object = span_base(heap, span);
@@ -183,14 +182,14 @@ static inline void *malloc_noscan(struct tri_g *g, size_t bytes, const struct tr
 
 void *tri_new_bytes(struct tri_g *g, size_t size)
 {
-    return malloc_noscan(g, size, NULL);
+    return malloc_noscan(g, size, nullptr);
 }
 
 void *tri_new_array(struct tri_g *g, const struct tri_type *type, size_t count)
 {
     size_t bytes, words = type->size / WORD_BYTES;
-    if (__builtin_mul_overflow(type->size, count, &bytes))
-        return NULL;
+    if (ckd_mul(&bytes, type->size, count))
+        return nullptr;
     if (!type_has_pointers(type) || bytes == 0)
         return malloc_noscan(g, bytes, type);
     REQUIRE(type->size % WORD_BYTES == 0 && (type->pointers & ~low_bits(words)) == 0,

@@ -175,7 +175,7 @@ static void uncache(struct tri_p *p, unsigned span_class)
         count_allocated(p, span_class, -free_bytes(cached->span));
     RECORD_NOW(p, SPAN_CACHE, page_of_span(p->heap, cached->span), p->id, false);
     central_put(p->heap, &cached->span, 1);
-    cached->span = NULL;
+    cached->span = nullptr;
     p->cache.cached[span_class / 64] &= ~bit(span_class);
 }
 
@@ -196,7 +196,7 @@ bool mcache_refill(struct tri_p *p, unsigned span_class)
 void mcache_flush(struct tri_p *p)
 {
     for_each_cached(p, uncache);
-    p->cache.tiny = NULL;
+    p->cache.tiny = nullptr;
     page_cache_flush(p);
 }
 

@@ -28,21 +28,21 @@ static inline bool in_heap(const struct tri_heap *heap, const void *pointer)
     return heap_offset(heap, pointer) < heap->pages.limit * PAGE_BYTES;
 }
 
-/* NULL outside the heap and in free pages. */
+/* nullptr outside the heap and in free pages. */
 static inline struct span *span_of(const struct tri_heap *heap, const void *pointer)
 {
     if (!in_heap(heap, pointer))
-        return NULL;
+        return nullptr;
     /* Acquire, paired with span_new(): the span's record is filled in. */
     uint32_t page = load_acquire(&heap->pages.first_page[heap_offset(heap, pointer) / PAGE_BYTES]);
-    return page ? &heap->pages.spans[page] : NULL;
+    return page ? &heap->pages.spans[page] : nullptr;
 }
 
-/* The span that starts at `page`, or NULL. */
+/* The span that starts at `page`, or nullptr. */
 static inline struct span *span_starting_at(const struct tri_heap *heap, size_t page)
 {
     bool starts = page && load_acquire(&heap->pages.first_page[page]) == page;
-    return starts ? &heap->pages.spans[page] : NULL;
+    return starts ? &heap->pages.spans[page] : nullptr;
 }
 
 static inline size_t slot_at(size_t offset, uint32_t reciprocal)

@@ -170,7 +170,7 @@ void page_cache_flush(struct tri_p *p)
     note_free(pages, cache->first + lowest_bit(cache->free));
     pages->scavenge_below = MAX(pages->scavenge_below, cache->first + 64);
     unlock(&pages->lock);
-    *cache = (struct page_cache){0};
+    *cache = (struct page_cache){};
 }
 
 /* A chunk that was nearly full when marking ended will probably fill again, and releasing part of

@@ -101,7 +101,7 @@ void profile_publish(struct tri_heap *heap)
         row->published.allocated_bytes += allocated->bytes;
         row->published.live_objects += allocated->objects - row->freed.objects;
         row->published.live_bytes += allocated->bytes - row->freed.bytes;
-        *allocated = row->freed = (struct tally){0};
+        *allocated = row->freed = (struct tally){};
     }
     unlock(&heap->profile.lock);
 }

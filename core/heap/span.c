@@ -20,7 +20,7 @@ static void span_init(struct tri_heap *heap, struct span *span, unsigned span_cl
     span->cursor = 0;
     bits_of(heap, span)->slots = span->slots;
     bits_of(heap, span)->reciprocal = span->reciprocal;
-    span->large_type = NULL;
+    span->large_type = nullptr;
     span->span_class = (uint8_t)span_class;
     store_relaxed(&span->sweepgen, heap->sweep.sweepgen);
 }
@@ -34,7 +34,7 @@ struct span *span_new(struct tri_p *p, unsigned span_class, size_t large_pages)
     bool zeroed;
     size_t first = pages_alloc(p, pages, &zeroed);
     if (!first)
-        return NULL;
+        return nullptr;
 
     struct span *span = &heap->pages.spans[first];
     span_init(heap, span, span_class, pages);

@@ -13,7 +13,6 @@
 #ifndef TRICOLOR_H
 #define TRICOLOR_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -61,7 +60,7 @@ enum tri_safeguard {
 /* A reachable object that marking missed, or a pointer to memory that is not allocated. */
 struct tri_fault {
     void *object;
-    void *const *slot; /* where the pointer to it was found, or NULL */
+    void *const *slot; /* where the pointer to it was found, or nullptr */
     const char *message;
 };
 
@@ -106,7 +105,8 @@ struct tri_settings {
     int64_t gcstoptheworld;
     int64_t profile_rate; /* mean bytes between heap profile samples; 1 is exact, 0 is off */
 
-    /* Recording: to trace_fd if it is not -1, or else to the path `trace` if that is not NULL. */
+    /* Recording: to trace_fd if it is not -1, or else to the path `trace` if that is not nullptr.
+     */
     int64_t detail; /* enum tri_detail */
     int64_t trace_fd;
     const char *trace;
@@ -131,7 +131,7 @@ bool tri_settings_set(struct tri_settings *settings, const char *name, const cha
 /* Whether the settings make a collector together. tri_heap_new() checks this too. */
 bool tri_settings_check(const struct tri_settings *settings, struct tri_error *error);
 
-/* The index-th word that a setting such as "collector" or "without" accepts, or NULL. */
+/* The index-th word that a setting such as "collector" or "without" accepts, or nullptr. */
 const char *tri_setting_word(const char *name, size_t index);
 
 /* ---- Heaps and goroutines ---- */
@@ -140,7 +140,7 @@ typedef void tri_func(struct tri_g *g, void *arg);
 
 enum tri_status { TRI_OK, TRI_NO_MEMORY, TRI_DEADLOCK };
 
-/* NULL settings mean the defaults. Returns NULL and fills in `error` on failure. */
+/* nullptr settings mean the defaults. Returns nullptr and fills in `error` on failure. */
 struct tri_heap *tri_heap_new(const struct tri_settings *settings, struct tri_error *error);
 
 /* Abandons each G at its next safepoint, once blocking calls have returned, and ends the
@@ -159,7 +159,7 @@ int tri_main(const struct tri_settings *settings, tri_func *func, void *arg);
 uint32_t tri_go(struct tri_g *g, tri_func *func, void *arg);
 uint32_t tri_go_on(struct tri_g *g, int p, tri_func *func, void *arg);
 
-/* Makes the calling thread a G until it detaches. Threaded driver only; NULL on failure. */
+/* Makes the calling thread a G until it detaches. Threaded driver only; nullptr on failure. */
 struct tri_g *tri_attach(struct tri_heap *heap);
 void tri_detach(struct tri_g *g);
 
@@ -176,19 +176,19 @@ void tri_blocking_end(struct tri_g *g);
 /* ---- Types and allocation ---- */
 
 /* A type outlives its objects. Bit i of a mask is set if word i is a pointer slot. A slot holds
- * NULL, a pointer to or into an object, or an address outside the heap. */
+ * nullptr, a pointer to or into an object, or an address outside the heap. */
 struct tri_type {
     const char *name;
     size_t size;
     uint64_t pointers;             /* the first 64 words */
-    const uint64_t *more_pointers; /* the words after those, 64 an element, or NULL if none is */
+    const uint64_t *more_pointers; /* the words after those, 64 an element, or nullptr if none is */
 };
 
 #define TRI_POINTER(type, field) (UINT64_C(1) << (offsetof(type, field) / sizeof(void *)))
 
 extern const struct tri_type tri_pointer_type; /* one pointer, for arrays of them */
 
-/* Memory comes zeroed. NULL means that the heap is full even after a collection. */
+/* Memory comes zeroed. nullptr means that the heap is full even after a collection. */
 static inline void *tri_new(struct tri_g *g, const struct tri_type *type);
 void *tri_new_array(struct tri_g *g, const struct tri_type *type, size_t count);
 void *tri_new_bytes(struct tri_g *g, size_t size); /* pointer-free */
@@ -230,11 +230,11 @@ void tri_clear(struct tri_g *g, const struct tri_type *type, void *to, size_t co
 
 static inline void tri_poll(struct tri_g *g);
 
-/* ---- Channels, mutexes and wait groups: heap objects, NULL if memory ran out ---- */
+/* ---- Channels, mutexes and wait groups: heap objects, nullptr if memory ran out ---- */
 
 struct tri_chan *tri_chan_new(struct tri_g *g, size_t capacity);      /* carries pointers */
 bool tri_send(struct tri_g *g, struct tri_chan *chan, void *value);   /* false if closed */
-bool tri_receive(struct tri_g *g, struct tri_chan *chan, void *into); /* into a root, or NULL */
+bool tri_receive(struct tri_g *g, struct tri_chan *chan, void *into); /* into a root, or nullptr */
 void tri_close(struct tri_g *g, struct tri_chan *chan);
 
 struct tri_mutex *tri_mutex_new(struct tri_g *g);
@@ -247,21 +247,21 @@ void tri_wait_group_wait(struct tri_g *g, struct tri_wait_group *group);
 
 /* ---- Finalizers, cleanups, weak pointers and pools ---- */
 
-/* Calls func(g, object) once the object is unreachable, which revives it. A NULL `func` removes
+/* Calls func(g, object) once the object is unreachable, which revives it. A nullptr `func` removes
  * the finalizer. False if the object has one already, is not in the heap, or memory ran out. */
 bool tri_set_finalizer(struct tri_g *g, void *object, tri_func *func);
 
 /* Calls func(g, arg) after the object is freed. `arg` is kept alive until then. */
 bool tri_add_cleanup(struct tri_g *g, void *object, tri_func *func, void *arg);
 
-/* A weak pointer is itself a heap object. tri_weak_get() gives NULL once its target is dead. */
+/* A weak pointer is itself a heap object. tri_weak_get() gives nullptr once its target is dead. */
 struct tri_weak *tri_weak_new(struct tri_g *g, void *object);
 void *tri_weak_get(struct tri_g *g, struct tri_weak *weak);
 
 /* A pool lives as long as the heap. An item that nobody takes is dropped by the second cycle. */
 struct tri_pool *tri_pool_new(struct tri_g *g);
 void tri_pool_put(struct tri_g *g, struct tri_pool *pool, void *item);
-void *tri_pool_get(struct tri_g *g, struct tri_pool *pool); /* NULL if empty */
+void *tri_pool_get(struct tri_g *g, struct tri_pool *pool); /* nullptr if empty */
 
 /* ---- Control and figures ---- */
 
@@ -292,7 +292,7 @@ struct tri_stats {
 void tri_read_stats(struct tri_heap *heap, struct tri_stats *stats);
 
 struct tri_profile_row {
-    const struct tri_type *type; /* NULL for tri_new_bytes() */
+    const struct tri_type *type; /* nullptr for tri_new_bytes() */
     double allocated_objects, allocated_bytes, live_objects, live_bytes;
 };
 
@@ -374,7 +374,7 @@ void *tri_program_state(struct tri_heap *heap, size_t size);
 uint64_t tri_fingerprint(struct tri_heap *heap, size_t most_stores);
 
 /* The whole state of a heap that is not being recorded, stacks included. tri_save() takes over
- * the memory of `reuse`, which may be NULL. Release a snapshot with free(). */
+ * the memory of `reuse`, which may be nullptr. Release a snapshot with free(). */
 struct tri_snapshot *tri_save(struct tri_heap *heap, struct tri_snapshot *reuse);
 void tri_restore(struct tri_heap *heap, const struct tri_snapshot *snapshot);
 
@@ -407,9 +407,9 @@ void tri_store_watched(struct tri_g *g, void *slot, void *value);
 void tri_safepoint(struct tri_g *g);
 
 #define TRI_ROOTS_NUMBERED(n, ...) TRI_ROOTS_PASTED(n, __VA_ARGS__)
-#define TRI_ROOTS_PASTED(n, g, ...)                                         \
-    void *const tri_slots_##n[] = {__VA_ARGS__};                            \
-    struct tri_frame tri_frame_##n __attribute__((cleanup(tri_pop_frame))); \
+#define TRI_ROOTS_PASTED(n, g, ...)                                 \
+    void *const tri_slots_##n[] = {__VA_ARGS__};                    \
+    [[gnu::cleanup(tri_pop_frame)]] struct tri_frame tri_frame_##n; \
     tri_push_frame(g, &tri_frame_##n, tri_slots_##n, sizeof tri_slots_##n / sizeof(void *))
 
 static inline void tri_push_frame(struct tri_g *g, struct tri_frame *frame, void *const *slots,
@@ -421,7 +421,7 @@ static inline void tri_push_frame(struct tri_g *g, struct tri_frame *frame, void
     frame->count = count;
     frame->slots = slots;
 #pragma GCC diagnostic push
-#if __GNUC__ >= 12 /* It cannot see that the frame is popped before its scope ends. */
+#ifndef __clang__ /* GCC cannot see that the frame is popped before its scope ends. */
 #pragma GCC diagnostic ignored "-Wdangling-pointer"
 #endif
     head->frames = frame;

@@ -4,7 +4,7 @@
 
 enum { LEAST_ASSIST_WORK = 64 << 10 }; /* paying ahead keeps assists from being many and tiny */
 
-#define REPORT_AFTER (5 * MICROSECOND)
+constexpr int64_t REPORT_AFTER = 5 * MICROSECOND;
 
 /* Zeroed on first use in each cycle, so that the first pause need not visit every G. */
 int64_t *assist_balance(struct tri_g *g)
@@ -111,7 +111,7 @@ static void wake_assist_locked(struct tri_p *p, struct tri_g *g, bool paid)
     g->assist_bytes = 0;
     sub_seq_cst(&p->heap->mark.parked_assists, 1);
     RECORD(p, ASSIST_WAKE, g->id, paid);
-    ready_locked(g, NULL);
+    ready_locked(g, nullptr);
 }
 
 static int64_t pay_parked_assists(struct tri_p *p, int64_t work)

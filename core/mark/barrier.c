@@ -62,8 +62,8 @@ static inline void record_pair(struct tri_p *p, void *old, void *value)
     struct barrier_buffer *buffer = &p->barrier;
     if (UNLIKELY(buffer->next + 2 > buffer->end))
         flush_for_program(p, TRI_FLUSH_FULL);
-    old = buffer->deletion ? old : NULL;
-    value = buffer->insertion ? value : NULL;
+    old = buffer->deletion ? old : nullptr;
+    value = buffer->insertion ? value : nullptr;
     *buffer->next++ = (uintptr_t)old;
     *buffer->next++ = (uintptr_t)value;
     if (RECORDS(p, BARRIER))
@@ -137,7 +137,7 @@ static bool is_pointer_word(const struct tri_type *type, size_t word)
 }
 
 /* The bulk barrier. Word by word, because a scanner may be reading and must never see half a
- * pointer. `from` is NULL for a clear. */
+ * pointer. `from` is nullptr for a clear. */
 static void copy_words(struct tri_g *g, const struct tri_type *type, void **to, void *const *from,
                        size_t count)
 {
@@ -147,9 +147,9 @@ static void copy_words(struct tri_g *g, const struct tri_type *type, void **to, 
     for (size_t done = 0; done < total; done++) {
         size_t i = backwards ? total - 1 - done : done;
         if (is_pointer_word(type, word))
-            tri_store(g, &to[i], from ? tri_load(&from[i]) : NULL);
+            tri_store(g, &to[i], from ? tri_load(&from[i]) : nullptr);
         else
-            memmove(&to[i], from ? &from[i] : &(void *){NULL}, WORD_BYTES);
+            memmove(&to[i], from ? &from[i] : &(void *){nullptr}, WORD_BYTES);
         if (backwards)
             word = (word ? word : words) - 1;
         else
@@ -175,7 +175,7 @@ void tri_copy(struct tri_g *g, const struct tri_type *type, void *to, const void
 void tri_clear(struct tri_g *g, const struct tri_type *type, void *to, size_t count)
 {
     if (needs_bulk_barrier(g, type))
-        copy_words(g, type, to, NULL, count);
+        copy_words(g, type, to, nullptr, count);
     else if (count)
         memset(to, 0, type->size * count);
 }

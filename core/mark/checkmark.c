@@ -33,7 +33,7 @@ void report_fault(struct tri_heap *heap, void *object, void *const *slot, const 
                                          : "look for a missing TRI_ROOTS or tri_store()");
     if (heap->sched.stopped)
         recording_close(heap);
-    (void)fflush(NULL);
+    (void)fflush(nullptr);
     _exit(EXIT_FAILURE); /* not exit(): its handlers might use this heap */
 }
 
@@ -100,7 +100,7 @@ static void audit_roots(struct audit *audit)
     struct tri_heap *heap = audit->p->heap;
     visit_globals(heap, 0, SIZE_MAX, audit_slot, audit);
     for (uint32_t i = 0; i < load_acquire(&heap->sched.g_count); i++) {
-        stack_suspend(NULL, &heap->gs[i]);
+        stack_suspend(nullptr, &heap->gs[i]);
         visit_stack(&heap->gs[i], audit_slot, audit);
         stack_resume(&heap->gs[i]);
     }

@@ -14,7 +14,7 @@
  * and makes it. Go's counterpart: runtime/mgc.go. */
 #include "core/heap/object.h"
 
-#define LONGEST_WITHOUT_CYCLE (120 * SECOND)
+constexpr int64_t LONGEST_WITHOUT_CYCLE = 120 * SECOND;
 
 /* Cycle numbers wrap round. */
 static bool is_before(uint32_t cycle, uint32_t other)

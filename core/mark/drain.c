@@ -6,7 +6,7 @@ enum {
     CHECK_EVERY = 100000 /* between an idle or fractional worker's tests for leaving */
 };
 
-#define MUST_LEAVE (REQUEST_STOP | REQUEST_VISIT)
+constexpr uint32_t MUST_LEAVE = REQUEST_STOP | REQUEST_VISIT;
 
 static bool has_object(const struct tri_p *p)
 {

@@ -31,7 +31,7 @@ TEMPLATE struct reader start_reading(struct tri_p *p, size_t page, size_t word)
 {
     const struct pages *pages = &p->heap->pages;
     const struct size_class *class = queued_size_class(p->heap, page);
-    size_t word_bytes = 64 * (size_t) class->bytes, start = word * word_bytes;
+    size_t word_bytes = 64 * (size_t)class->bytes, start = word * word_bytes;
     return (struct reader){.first = pages->base + page * PAGE_BYTES + start,
                            .first_slot = word * 64,
                            .slot_size = class->bytes,

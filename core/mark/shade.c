@@ -6,7 +6,8 @@
  * Go's counterparts: greyobject, and tryDeferToSpanScan in runtime/mgcmark_greenteagc.go. */
 #include "core/mark/shade.h"
 
-#define BY_ITSELF (UINT64_C(1) << 63) /* with an offset into the heap, in place of an id */
+/* With an offset into the heap, in place of an id. */
+constexpr uint64_t BY_ITSELF = UINT64_C(1) << 63;
 
 static void shade_by_itself(struct tri_p *p, size_t offset, bool in_batch)
 {
@@ -19,7 +20,7 @@ static void shade_by_itself(struct tri_p *p, size_t offset, bool in_batch)
     /* Free pages lead to page 0, which has no slots. */
     if (UNLIKELY(slot >= bits->slots ||
                  (heap->settings.checkmark && !slot_is_allocated(span, slot)))) {
-        report_fault(heap, heap->pages.base + offset, NULL,
+        report_fault(heap, heap->pages.base + offset, nullptr,
                      "marking found a pointer to memory that is not allocated");
         return;
     }

@@ -64,7 +64,7 @@ static struct workbuf *try_get_full(struct tri_p *p)
 {
     struct marker *mark = &p->heap->mark;
     if (!load_relaxed(&mark->full))
-        return NULL;
+        return nullptr;
     lock(&mark->workbuf_lock);
     struct workbuf *buf = mark->full;
     if (buf) {
@@ -166,7 +166,7 @@ static void give_up_buffers(struct tri_p *p)
     for (size_t i = 0; i < COUNT_OF(held); i++)
         if (!empty[i])
             publish(p, held[i], TRI_PUBLISH_DISPOSE);
-    set_buffers(p, NULL, NULL);
+    set_buffers(p, nullptr, nullptr);
     for (size_t i = 0; i < COUNT_OF(held); i++)
         if (empty[i])
             put_empty(p, held[i]);
@@ -194,6 +194,6 @@ void workbufs_release(struct tri_heap *heap)
     if (bytes <= KEPT_BYTES)
         return;
     os_release(mark->workbuf_memory, round_up(bytes, os_page_size()));
-    mark->empty = NULL;
+    mark->empty = nullptr;
     store_relaxed(&mark->workbufs_made, 0);
 }

@@ -4,7 +4,7 @@
  * a share of each P's time (fractional). A P with nothing else to do marks too (idle). */
 #include "core/runtime.h"
 
-#define LIMITER_INTERVAL (10 * MILLISECOND)
+constexpr int64_t LIMITER_INTERVAL = 10 * MILLISECOND;
 
 static double fractional_share(const struct tri_p *p, int64_t running_for)
 {
@@ -51,7 +51,7 @@ static struct tri_g *free_worker(struct tri_p *p)
         if (g->status == G_WAITING && g->stopped_for == TRI_STOP_NO_WORK)
             return g;
     }
-    return NULL;
+    return nullptr;
 }
 
 static struct tri_g *worker_for(struct tri_p *p, bool p_is_idle, enum tri_worker_mode *mode)
@@ -59,13 +59,13 @@ static struct tri_g *worker_for(struct tri_p *p, bool p_is_idle, enum tri_worker
     struct marker *mark = &p->heap->mark;
     bool wanted = mark->blacken_enabled && !load_relaxed(&mark->held_by_stress) &&
                   (mark_work_available(p) || load_relaxed(&mark->owes_worker));
-    return wanted && choose_mode(p, p_is_idle, mode) ? free_worker(p) : NULL;
+    return wanted && choose_mode(p, p_is_idle, mode) ? free_worker(p) : nullptr;
 }
 
 bool worker_could_start(struct tri_p *p, bool p_is_idle)
 {
     enum tri_worker_mode mode;
-    return worker_for(p, p_is_idle, &mode) != NULL;
+    return worker_for(p, p_is_idle, &mode) != nullptr;
 }
 
 struct tri_g *find_worker_locked(struct tri_p *p, bool p_is_idle)
@@ -143,7 +143,7 @@ static void work_a_while(struct tri_p *p, const struct tri_g *g)
     }
 }
 
-void worker_main(struct tri_g *g, __attribute__((unused)) void *arg)
+void worker_main(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     for (;;) {
         work_a_while(p_of(g), g);

@@ -2,7 +2,7 @@
 #include "core/runtime.h"
 
 /* The side tables cost this much for each page in use. */
-#define TABLE_BYTES (sizeof(struct span) + sizeof(struct span_bits))
+constexpr size_t TABLE_BYTES = sizeof(struct span) + sizeof(struct span_bits);
 
 uint64_t mapped_bytes(const struct tri_heap *heap)
 {
@@ -198,7 +198,7 @@ void update_limiter_locked(struct tri_p *p, bool paused)
         window.idle += each->idle ? window.now - each->idle_since : 0;
         each->idle_since = window.now;
     }
-    heap->pace.pending = (struct limiter_window){0};
+    heap->pace.pending = (struct limiter_window){};
     heap->sched.idle_time = 0;
     bool on = limiter_update(&heap->pace.limiter, window);
     if (on != heap->pace.limited) {

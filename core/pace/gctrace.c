@@ -32,9 +32,9 @@ void format_shortest(char text[static 32], double value)
     int digits = 0;
     do
         FORMAT(text, 32, "%.*e", digits++, value);
-    while (digits < 17 && strtod(text, NULL) != value);
+    while (digits < 17 && strtod(text, nullptr) != value);
     const char *exponent = strchr(text, 'e');
-    int power = exponent ? (int)strtol(exponent + 1, NULL, 10) : 6;
+    int power = exponent ? (int)strtol(exponent + 1, nullptr, 10) : 6;
     if (power >= -4 && power < 6)
         FORMAT(text, 32, "%.*f", MAX(digits - 1 - power, 0), value);
     /* The program's locale may have a decimal comma. */
@@ -52,7 +52,7 @@ static void print_scan_line(const char *heading, struct scan_counts counts)
 
 static void print_scan_counts(struct scan_counts counts[static SIZE_CLASSES])
 {
-    struct scan_counts total = {0};
+    struct scan_counts total = {};
     for (size_t i = 0; i < SIZE_CLASSES; i++) {
         total.single_objects += counts[i].single_objects;
         total.sparse_objects += counts[i].sparse_objects;
@@ -65,7 +65,7 @@ static void print_scan_counts(struct scan_counts counts[static SIZE_CLASSES])
             FORMAT(heading, sizeof heading, "class %uB", size_classes[i].bytes);
         if (counts[i].single_objects + counts[i].sparse_objects)
             print_scan_line(heading, counts[i]);
-        counts[i] = (struct scan_counts){0};
+        counts[i] = (struct scan_counts){};
     }
 }
 

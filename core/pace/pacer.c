@@ -5,9 +5,9 @@
 
 #include "core/platform/basics.h"
 
-#define BACKGROUND_SHARE 0.25  /* of all CPU, for dedicated and fractional workers */
-#define RATIO_PACER_SHARE 0.30 /* the ratio pacer plans for 5% of assists on top */
-#define MIN_HEAP (4 * MIB)
+constexpr double BACKGROUND_SHARE = 0.25;  /* of all CPU, for dedicated and fractional workers */
+constexpr double RATIO_PACER_SHARE = 0.30; /* the ratio pacer plans for 5% of assists on top */
+constexpr uint64_t MIN_HEAP = 4 * MIB;
 
 uint64_t tri_pacer_saturate(double value)
 {

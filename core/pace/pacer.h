@@ -6,7 +6,7 @@
 
 #include <tricolor.h>
 
-#define TRI_PACER_NONE UINT64_MAX /* no goal, no trigger, not triggered */
+constexpr uint64_t TRI_PACER_NONE = UINT64_MAX; /* no goal, no trigger, not triggered */
 
 struct tri_pacer {
     enum tri_pacer_kind kind;

@@ -7,14 +7,14 @@
 #include "core/platform/os.h"
 #include "core/runtime.h"
 
-#define CPU_SHARE 0.01
-#define BURST MILLISECOND
-#define MIN_RATIO 0.001 /* of work to sleep; also where it starts */
-#define MAX_RATIO 1000.0
-#define GAIN 0.3375
-#define INTEGRAL_TIME 3.2e6
-#define ANTI_WINDUP_TIME 1e9
-#define REST (5 * SECOND)
+constexpr double CPU_SHARE = 0.01;
+constexpr int64_t BURST = MILLISECOND;
+constexpr double MIN_RATIO = 0.001; /* of work to sleep; also where it starts */
+constexpr double MAX_RATIO = 1000.0;
+constexpr double GAIN = 0.3375;
+constexpr double INTEGRAL_TIME = 3.2e6;
+constexpr double ANTI_WINDUP_TIME = 1e9;
+constexpr int64_t REST = 5 * SECOND;
 
 enum { STEP_PAGES = (64 << 10) / PAGE_BYTES };
 
@@ -75,7 +75,7 @@ static bool release_a_burst(struct tri_p *p, int64_t start)
     return true;
 }
 
-static void scavenger_main(struct tri_g *g, __attribute__((unused)) void *arg)
+static void scavenger_main(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     struct tri_heap *heap = g->heap;
     struct scavenger *scavenger = &heap->pace.scavenger;
@@ -101,7 +101,7 @@ void scavenger_wake(struct tri_p *p)
         return;
     if (scavenger->g)
         ready_all(&scavenger->idle, p);
-    else if ((scavenger->g = g_new(p->heap, p, TRI_G_SCAVENGER, scavenger_main, NULL)))
+    else if ((scavenger->g = g_new(p->heap, p, TRI_G_SCAVENGER, scavenger_main, nullptr)))
         ready(scavenger->g, p);
 }
 

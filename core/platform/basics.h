@@ -1,40 +1,30 @@
 /* core/platform/basics.h: arithmetic, bits, atomics and assertions for the whole collector. */
 #pragma once
 
-#include <stdbool.h>
+#include <stdckdint.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/param.h> /* MIN and MAX, which evaluate an argument twice */
 
-#define KIB (UINT64_C(1) << 10)
-#define MIB (UINT64_C(1) << 20)
-#define MICROSECOND INT64_C(1000)
-#define MILLISECOND INT64_C(1000000)
-#define SECOND INT64_C(1000000000)
-#define NEVER INT64_MAX
+constexpr uint64_t KIB = UINT64_C(1) << 10;
+constexpr uint64_t MIB = UINT64_C(1) << 20;
+constexpr int64_t MICROSECOND = 1000;
+constexpr int64_t MILLISECOND = 1000000;
+constexpr int64_t SECOND = 1000000000;
+constexpr int64_t NEVER = INT64_MAX;
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define CACHE_ALIGNED __attribute__((aligned(64)))
 
 /* Hot code is written once, with constant arguments that each caller's copy folds away. */
-#define TEMPLATE static inline __attribute__((always_inline))
-
-/* Clang 14 tells of the sanitizers only in its own way. */
-#ifdef __has_feature
-#if __has_feature(address_sanitizer) && !defined(__SANITIZE_ADDRESS__)
-#define __SANITIZE_ADDRESS__ 1
-#endif
-#if __has_feature(thread_sanitizer) && !defined(__SANITIZE_THREAD__)
-#define __SANITIZE_THREAD__ 1
-#endif
-#endif
+#define TEMPLATE [[gnu::always_inline]] static inline
 
 /* A second copy for processors with POPCNT and BMI, chosen at load time. The sanitizers are not
  * yet running when that choice is made. */
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__) && \
     !defined(__SANITIZE_THREAD__)
-#define HOT __attribute__((target_clones("arch=x86-64-v3", "default")))
+#define HOT [[gnu::target_clones("arch=x86-64-v3", "default")]]
 #else
 #define HOT
 #endif
@@ -58,7 +48,7 @@
     __atomic_compare_exchange_n(place, expected, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)
 
 /* Misuse that no caller could recover from, or a broken invariant: says so and aborts. */
-_Noreturn void fatal(const char *message);
+[[noreturn]] void fatal(const char *message);
 #define REQUIRE(condition, message) (UNLIKELY(!(condition)) ? fatal(message) : (void)0)
 
 #define FOR_EACH_BIT(index, bits)                                    \

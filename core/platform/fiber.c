@@ -4,13 +4,6 @@
 
 #include <string.h>
 
-/* clang, which the fuzzers need, tells of ASan in its own way. */
-#if defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
-#if __has_feature(address_sanitizer)
-#define __SANITIZE_ADDRESS__ 1
-#endif
-#endif
-
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
 #define WITH_ASAN(call) call
@@ -28,7 +21,7 @@
  * fiber_first_return, which calls fiber_begin(from, fiber). It is hidden so that its address is
  * not taken through the GOT, which on aarch64 goes wrong for a local symbol. */
 struct fiber *fiber_jump(struct fiber *from, void *to_sp);
-__attribute__((visibility("hidden"))) void fiber_first_return(void);
+[[gnu::visibility("hidden")]] void fiber_first_return(void);
 
 #if defined(__x86_64__)
 enum { SAVED_WORDS = 7, SAVED_BEGIN = 3, SAVED_FIBER = 4, SAVED_RETURN = 6 };
@@ -74,11 +67,11 @@ __asm__(".pushsection .text\n"
 #error "Tricolor runs on x86-64 and aarch64"
 #endif
 
-_Static_assert(offsetof(struct fiber, sp) == 0, "fiber_jump stores it");
+static_assert(offsetof(struct fiber, sp) == 0, "fiber_jump stores it");
 
 /* Not inlined: a fiber can arrive on another thread, whose thread-local variables lie elsewhere. */
-static __attribute__((noinline)) void arrive(struct fiber *from, struct fiber *fiber,
-                                             __attribute__((unused)) void *fake_stack)
+[[gnu::noinline]] static void arrive(struct fiber *from, struct fiber *fiber,
+                                     [[maybe_unused]] void *fake_stack)
 {
 #ifdef __SANITIZE_ADDRESS__
     const void *low;
@@ -94,7 +87,7 @@ static __attribute__((noinline)) void arrive(struct fiber *from, struct fiber *f
 
 static void fiber_begin(struct fiber *from, struct fiber *fiber)
 {
-    arrive(from, fiber, NULL);
+    arrive(from, fiber, nullptr);
     fiber->main(fiber->arg);
     fatal("a fiber returned");
 }
@@ -119,7 +112,7 @@ void fiber_destroy(struct fiber *fiber)
         return;
     fiber_expose(fiber);
     WITH_TSAN(__tsan_destroy_fiber(fiber->tsan));
-    fiber->main = NULL;
+    fiber->main = nullptr;
 }
 
 void fiber_adopt_thread(struct fiber *fiber)
@@ -132,7 +125,7 @@ void fiber_switch(struct fiber *from, struct fiber *to)
 {
     if (UNLIKELY(!to->stack.guarded))
         stack_guard(&to->stack, true);
-    void *fake_stack = NULL;
+    void *fake_stack = nullptr;
     WITH_ASAN(__sanitizer_start_switch_fiber(&fake_stack, to->stack.low,
                                              (size_t)(to->stack.high - to->stack.low)));
     void *sp = to->sp;
@@ -140,7 +133,7 @@ void fiber_switch(struct fiber *from, struct fiber *to)
     arrive(fiber_jump(from, sp), from, fake_stack);
 }
 
-void fiber_expose(__attribute__((unused)) const struct fiber *fiber)
+void fiber_expose([[maybe_unused]] const struct fiber *fiber)
 {
     WITH_ASAN(ASAN_UNPOISON_MEMORY_REGION(fiber->sp, fiber->stack.high - (char *)fiber->sp));
 }

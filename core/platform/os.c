@@ -17,9 +17,9 @@ void fatal(const char *message)
 void *os_reserve(size_t bytes)
 {
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-    void *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
+    void *start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
     if (start == MAP_FAILED)
-        return NULL;
+        return nullptr;
     /* Where huge pages are the default, each stack and table would cost 2 MiB at first touch. */
     os_allow_huge_pages(start, bytes, false);
     return start;

@@ -3,7 +3,7 @@
 
 #include "core/platform/basics.h"
 
-/* Zeroed address space that costs memory only where it is touched. NULL on failure. */
+/* Zeroed address space that costs memory only where it is touched. nullptr on failure. */
 void *os_reserve(size_t bytes);
 void os_unreserve(void *start, size_t bytes);
 

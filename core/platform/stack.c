@@ -19,7 +19,7 @@
 enum { SLAB_STACKS = 32, LASTING_GUARDS = 4096, SIGNAL_STACK_BYTES = 64 << 10 };
 
 /* The only process-wide state of the library, since a signal handler is process-wide too. */
-_Thread_local const struct stack *running_stack;
+thread_local const struct stack *running_stack;
 static struct sigaction previous_action;
 
 /* -fstack-clash-protection probes every 4 KiB on x86-64, and every 64 KiB on aarch64. */
@@ -58,7 +58,7 @@ static bool add_slab(struct stack_pool *pool)
         return false;
     pool->slabs = slabs;
     slabs[slab] = os_reserve(SLAB_STACKS * stride(pool));
-    return slabs[slab] != NULL;
+    return slabs[slab] != nullptr;
 }
 
 void stack_guard(const struct stack *stack, bool up)
@@ -98,7 +98,7 @@ static void on_segv(int number, siginfo_t *info, void *context)
     if (previous_action.sa_flags & SA_SIGINFO) {
         previous_action.sa_sigaction(number, info, context);
     } else {
-        sigaction(number, &previous_action, NULL);
+        sigaction(number, &previous_action, nullptr);
         (void)raise(number); /* delivered when this handler returns */
     }
 }
@@ -119,5 +119,5 @@ void with_overflow_report(void (*main)(void *), void *arg)
     stack_t previous, ours = {.ss_sp = memory, .ss_size = sizeof memory};
     sigaltstack(&ours, &previous);
     main(arg);
-    sigaltstack(&previous, NULL);
+    sigaltstack(&previous, nullptr);
 }

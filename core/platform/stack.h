@@ -16,7 +16,7 @@ struct stack_pool {
     char **slabs;
 };
 
-extern _Thread_local const struct stack *running_stack;
+extern thread_local const struct stack *running_stack;
 
 void stack_pool_init(struct stack_pool *pool, size_t stack_bytes);
 void stack_pool_destroy(struct stack_pool *pool);

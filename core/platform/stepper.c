@@ -1,7 +1,7 @@
 /* core/platform/stepper.c: the seam on one thread, where a seed or a director picks who runs. */
 #include "core/platform/driver.h"
 
-#define STEP_TIME 500 /* ns of virtual time */
+constexpr int STEP_TIME = 500; /* ns of virtual time */
 
 void stepper_wait(struct driver *driver, const uint32_t *word, uint32_t seen, int64_t deadline)
 {
@@ -34,7 +34,7 @@ static struct thread *pick_thread(struct driver *driver)
     /* Mostly carry on, so that threads run in bursts as real ones do. */
     if (driver->current && stepper_can_run(driver->current) && next_random(&driver->random) % 4)
         return driver->current;
-    struct thread *picked = NULL, *earliest = driver->threads;
+    struct thread *picked = nullptr, *earliest = driver->threads;
     uint64_t ready = 0;
     for (struct thread *thread = driver->threads; thread; thread = thread->next) {
         if (stepper_can_run(thread) && next_random(&driver->random) % ++ready == 0)

@@ -7,9 +7,10 @@
 #include "core/platform/os.h"
 
 /* Falling asleep and being woken takes about this long, and most pauses are shorter. */
-#define SPIN_TIME (40 * MICROSECOND)
-#define CROWDED_SPIN_TIME MICROSECOND /* the thread we wait for may need this very CPU */
-#define NAP_TIME (20 * MICROSECOND)
+constexpr int64_t SPIN_TIME = 40 * MICROSECOND;
+/* The thread we wait for may need this very CPU. */
+constexpr int64_t CROWDED_SPIN_TIME = MICROSECOND;
+constexpr int64_t NAP_TIME = 20 * MICROSECOND;
 
 enum { LOCK_SPINS = 200, SPINS_PER_LOOK = 64 };
 
@@ -25,7 +26,7 @@ static void relax(void)
 static void futex_wait(const uint32_t *word, uint32_t seen, int64_t timeout)
 {
     struct timespec limit = {timeout / SECOND, timeout % SECOND};
-    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, seen, timeout == NEVER ? NULL : &limit);
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, seen, timeout == NEVER ? nullptr : &limit);
 }
 
 static void futex_wake(uint32_t *word, int threads)
@@ -102,7 +103,7 @@ void pause_briefly(struct driver *driver)
 {
     static const uint32_t unchanging;
     if (driver->stepped)
-        stepper_wait(driver, NULL, 0, NEVER);
+        stepper_wait(driver, nullptr, 0, NEVER);
     else
         futex_wait(&unchanging, 0, NAP_TIME);
 }
@@ -117,7 +118,7 @@ static void *run_os_thread(void *arg)
     struct thread *thread = arg;
     fiber_adopt_thread(&thread->home);
     with_overflow_report(thread->main, thread->arg);
-    return NULL;
+    return nullptr;
 }
 
 bool thread_start(struct driver *driver, struct thread *thread, void (*main)(void *), void *arg)
@@ -128,7 +129,7 @@ bool thread_start(struct driver *driver, struct thread *thread, void (*main)(voi
     thread->running = &thread->home;
     if (driver->stepped)
         fiber_prepare(&thread->home, main, arg);
-    else if (pthread_create(&thread->os, NULL, run_os_thread, thread) != 0)
+    else if (pthread_create(&thread->os, nullptr, run_os_thread, thread) != 0)
         return false;
     thread->next = driver->threads;
     driver->threads = thread;
@@ -141,6 +142,6 @@ void driver_finish(struct driver *driver)
         if (driver->stepped)
             fiber_destroy(&thread->home);
         else
-            pthread_join(thread->os, NULL);
+            pthread_join(thread->os, nullptr);
     }
 }

@@ -51,7 +51,7 @@ void record_without_p_locked(struct tri_heap *heap, struct tri_event event)
     const struct tri_event_spec *spec = &tri_event_specs[event.code];
     if (heap->recording.level < (int)spec->level)
         return;
-    uint64_t words[TRI_MAX_RAW_EVENT_WORDS] = {0};
+    uint64_t words[TRI_MAX_RAW_EVENT_WORDS] = {};
     size_t length = event.text ? cut_between_characters(event.text) : 0;
     if (tri_event_has_text(spec))
         event.field[spec->field_count - 1] = length;

@@ -9,7 +9,7 @@
 #include "core/sched/sched.h"
 #include "trace/write/recorder.h"
 
-#define NOT_RECORDING (-1)
+constexpr int NOT_RECORDING = -1;
 
 enum {
 #define TRI_EVENT(code, id, name, level, ...) LEVEL_OF_##id = TRI_LEVEL_##level,

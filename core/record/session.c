@@ -101,7 +101,7 @@ bool recording_close(struct tri_heap *heap)
         record_commit_batch(p);
     }
     lock(&heap->sched.lock);
-    recording->recorder = NULL;
+    recording->recorder = nullptr;
     set_level(heap, NOT_RECORDING);
     unlock(&heap->sched.lock);
     bool whole = !recorder || tri_recorder_finish(recorder);

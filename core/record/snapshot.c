@@ -55,7 +55,7 @@ static void for_each_span(struct tri_p *p, void (*visit)(struct tri_p *p, const 
 static void record_g(struct tri_g *g, void *context)
 {
     struct tri_p *p = context;
-    stack_suspend(NULL, g);
+    stack_suspend(nullptr, g);
     g->recorded_count = 0;
     if (g->id) {
         RECORD(p, G_CREATE, g->id, g->kind, 0);

@@ -21,7 +21,7 @@ void step_slowly(struct tri_p *p, enum tri_point point)
     if (point == TRI_AT_SAFEPOINT && !is_directed(heap) &&
         next_random(&p->random) % PREEMPT_ONE_IN == 0)
         p->head.requests |= REQUEST_PREEMPT;
-    stepper_wait(&heap->driver, NULL, 0, NEVER);
+    stepper_wait(&heap->driver, nullptr, 0, NEVER);
 }
 
 /* A step point in the collector's own code at which the G holds nothing of its P's, so that Go
@@ -43,13 +43,13 @@ void step_openly(struct tri_g *g, enum tri_point point)
 struct tri_g *take_directed_locked(struct tri_p *p)
 {
     struct tri_g *wanted = p->directed_g;
-    p->directed_g = NULL;
+    p->directed_g = nullptr;
     p->trail = 0;
     if (!wanted)
-        return NULL;
+        return nullptr;
     if (wanted->status == G_WAITING)
         return find_worker_locked(p, !p->run_queue.head);
-    struct g_queue others = {0};
+    struct g_queue others = {};
     for (struct tri_g *g; (g = g_queue_pop(&p->run_queue));)
         if (g != wanted)
             g_queue_push(&others, g);
@@ -100,7 +100,7 @@ static void *object_in_hand(const struct tri_p *p)
     return object_address(p->heap, span, tri_object_slot(p->scanning));
 }
 
-/* `g` is NULL for a P that is being visited between two Gs. */
+/* `g` is nullptr for a P that is being visited between two Gs. */
 static void offer(struct move_list *list, const struct tri_p *p, const struct tri_g *g,
                   bool preempts)
 {
@@ -113,7 +113,7 @@ static void offer(struct move_list *list, const struct tri_p *p, const struct tr
         .actor = actor_of(g),
         .point = continues || !g ? p->point : resumes_at(g),
         .node = (int)(g ? g->node : TRI_NODE_MARKING),
-        .object = continues && p->point == TRI_AT_READ_SLOTS ? object_in_hand(p) : NULL,
+        .object = continues && p->point == TRI_AT_READ_SLOTS ? object_in_hand(p) : nullptr,
         .preempts = preempts,
         .visits = continues && requests_of(p) & REQUEST_VISIT && (at_safepoint(p) || p->visiting)};
 }
@@ -156,7 +156,7 @@ static struct thread *find_forced_move(struct tri_heap *heap)
              (p->g != p->worker && requests & (REQUEST_STACK | REQUEST_PREEMPT))))
             return &p->m->thread;
     }
-    return NULL;
+    return nullptr;
 }
 
 static struct tri_g *find_g(struct tri_p *p, uint32_t id)
@@ -175,11 +175,11 @@ void tri_make_move(struct tri_heap *heap, const struct tri_move *move)
         p->directed_g = g;
         REQUIRE(start_p_locked(p), "no memory for a thread of the directed driver");
     } else if (move->preempts) {
-        p->directed_g = g == p->g ? NULL : g;
+        p->directed_g = g == p->g ? nullptr : g;
         p->head.requests |= REQUEST_PREEMPT;
     }
     stepper_run(&p->m->thread);
-    p->directed_g = NULL;
+    p->directed_g = nullptr;
     for (struct thread *thread; (thread = find_forced_move(heap));)
         stepper_run(thread);
 }
@@ -230,5 +230,5 @@ void *tri_program_state(struct tri_heap *heap, size_t size)
 {
     if (!heap->program_state && (heap->program_state = metadata_alloc(heap, size)))
         heap->program_state_bytes = size;
-    return size <= heap->program_state_bytes ? heap->program_state : NULL;
+    return size <= heap->program_state_bytes ? heap->program_state : nullptr;
 }

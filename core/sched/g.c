@@ -30,10 +30,10 @@ static struct tri_g *allocate_locked(struct tri_heap *heap, enum tri_g_kind kind
         return pop_dead(sched->dead_with_memory ? &sched->dead_with_memory : &sched->dead);
     struct stack stack;
     if (sched->g_count == MAX_GS || !stack_pool_get(heap->stacks, sched->stacks_made, &stack))
-        return NULL;
+        return nullptr;
     struct tri_g *g = has_roots(kind) ? &heap->gs[sched->g_count] : metadata_alloc(heap, sizeof *g);
     if (!g)
-        return NULL;
+        return nullptr;
     g->heap = heap;
     g->fiber.stack = stack;
     sched->stacks_made++;
@@ -48,7 +48,7 @@ static void exit_locked(struct tri_g *g)
     if (heap->mark.blacken_enabled && *assist_balance(g) > 0)
         add_relaxed(&heap->mark.credit,
                     (int64_t)((double)*assist_balance(g) * current_assist_ratio(heap)));
-    set_register(p_of(g), g, TRI_REGISTER_ARG, NULL);
+    set_register(p_of(g), g, TRI_REGISTER_ARG, nullptr);
     end_running_locked(g, TRI_STOP_EXIT);
     g->status = G_DEAD;
     g->next = heap->sched.dead_with_memory;
@@ -86,7 +86,7 @@ static void announce(struct tri_g *g, struct tri_p *creator, void *arg)
     }
 }
 
-/* Returns a G that waits to be readied, or NULL. `creator` is the caller's P, if it has one. */
+/* Returns a G that waits to be readied, or nullptr. `creator` is the caller's P, if it has one. */
 struct tri_g *g_new(struct tri_heap *heap, struct tri_p *creator, enum tri_g_kind kind,
                     tri_func *func, void *arg)
 {
@@ -103,9 +103,9 @@ struct tri_g *g_new(struct tri_heap *heap, struct tri_p *creator, enum tri_g_kin
     }
     unlock(&sched->lock);
     if (!g)
-        return NULL;
+        return nullptr;
 
-    stack_suspend(NULL, g); /* a root job for the G that died here may be looking at it */
+    stack_suspend(nullptr, g); /* a root job for the G that died here may be looking at it */
     store_relaxed(&g->id, id);
     g->kind = kind;
     g->func = func;
@@ -129,7 +129,7 @@ void release_dead_stacks(struct tri_heap *heap)
     lock(&sched->lock);
     for (struct tri_g *g; !is_directed(heap) && (g = pop_dead(&sched->dead_with_memory));) {
         unlock(&sched->lock);
-        stack_suspend(NULL, g);
+        stack_suspend(nullptr, g);
         os_release(g->fiber.stack.low, (size_t)(g->fiber.stack.high - g->fiber.stack.low));
         sub_relaxed(&sched->stack_bytes, g->stack_resident);
         g->stack_resident = 0;
@@ -186,13 +186,14 @@ static enum tri_status await_locked(struct tri_heap *heap, const struct tri_g *g
 
 enum tri_status tri_run(struct tri_heap *heap, tri_func *func, void *arg)
 {
-    struct tri_g *g = monitor_start(heap) ? g_new(heap, NULL, TRI_G_PROGRAM, func, arg) : NULL;
+    struct tri_g *g =
+        monitor_start(heap) ? g_new(heap, nullptr, TRI_G_PROGRAM, func, arg) : nullptr;
     if (!g)
         return TRI_NO_MEMORY;
     lock(&heap->sched.lock);
     heap->sched.deadlocked = false;
     g->awaited = true;
-    ready_locked(g, NULL);
+    ready_locked(g, nullptr);
     enum tri_status status = is_directed(heap) ? TRI_OK : await_locked(heap, g);
     unlock(&heap->sched.lock);
     return status;
@@ -212,8 +213,8 @@ void attach_as(struct tri_g *g, struct m *m)
 
 struct tri_g *tri_attach(struct tri_heap *heap)
 {
-    struct m *m = !heap->driver.stepped && monitor_start(heap) ? calloc(1, sizeof *m) : NULL;
-    struct tri_g *g = m ? g_new(heap, NULL, TRI_G_THREAD, NULL, NULL) : NULL;
+    struct m *m = !heap->driver.stepped && monitor_start(heap) ? calloc(1, sizeof *m) : nullptr;
+    struct tri_g *g = m ? g_new(heap, nullptr, TRI_G_THREAD, nullptr, nullptr) : nullptr;
     if (g)
         attach_as(g, m);
     else

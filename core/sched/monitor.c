@@ -2,9 +2,9 @@
  * a cycle after two minutes without one, and notices deadlock. Go's counterpart: sysmon. */
 #include "core/runtime.h"
 
-#define TICK (5 * MILLISECOND)
-#define TIME_SLICE (10 * MILLISECOND)
-#define RESTING_TICK SECOND
+constexpr int64_t TICK = 5 * MILLISECOND;
+constexpr int64_t TIME_SLICE = 10 * MILLISECOND;
+constexpr int64_t RESTING_TICK = SECOND;
 
 /* Sleepers form a pairing heap, earliest on top. */
 static struct tri_g *meld(struct tri_g *a, struct tri_g *b)
@@ -19,9 +19,9 @@ static struct tri_g *meld(struct tri_g *a, struct tri_g *b)
 
 static struct tri_g *meld_children(struct tri_g *child)
 {
-    struct tri_g *pairs = NULL, *top = NULL;
+    struct tri_g *pairs = nullptr, *top = nullptr;
     while (child) {
-        struct tri_g *second = child->next, *rest = second ? second->next : NULL;
+        struct tri_g *second = child->next, *rest = second ? second->next : nullptr;
         struct tri_g *pair = meld(child, second);
         pair->next = pairs;
         pairs = pair;
@@ -41,9 +41,9 @@ void tri_sleep(struct tri_g *g, int64_t ns)
         tri_poll(g);
         return;
     }
-    if (__builtin_add_overflow(now(g->heap), MAX(ns, 0), &g->wake_at))
+    if (ckd_add(&g->wake_at, now(g->heap), MAX(ns, 0)))
         g->wake_at = NEVER;
-    g->later = NULL;
+    g->later = nullptr;
     lock(&sched->lock);
     sched->sleepers = meld(sched->sleepers, g);
     sched->outside += g->kind != TRI_G_SCAVENGER;
@@ -63,7 +63,7 @@ static void wake_sleepers(struct scheduler *sched, int64_t time)
         struct tri_g *g = sched->sleepers;
         sched->sleepers = meld_children(g->later);
         sched->outside -= g->kind != TRI_G_SCAVENGER;
-        ready_locked(g, NULL);
+        ready_locked(g, nullptr);
     }
 }
 
@@ -79,7 +79,7 @@ static void preempt_long_runs(struct tri_heap *heap, int64_t time)
     }
 }
 
-static void timer_main(struct tri_g *g, __attribute__((unused)) void *arg)
+static void timer_main(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     for (;;) {
         gc_start(g, TRI_TRIGGER_TIME, 0);
@@ -94,13 +94,13 @@ static void start_overdue_cycle(struct tri_heap *heap)
         return;
     if (!heap->timer_g) {
         unlock(&heap->sched.lock);
-        struct tri_g *g = g_new(heap, NULL, TRI_G_TIMER, timer_main, NULL);
+        struct tri_g *g = g_new(heap, nullptr, TRI_G_TIMER, timer_main, nullptr);
         lock(&heap->sched.lock);
         heap->timer_g = g;
     }
     struct tri_g *g = heap->timer_g;
     if (g && g->status == G_WAITING && g->stopped_for == TRI_STOP_NO_WORK)
-        ready_locked(g, NULL);
+        ready_locked(g, nullptr);
 }
 
 /* Returns whether there is nothing to watch until a sleeper wakes or a P is taken. */

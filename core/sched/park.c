@@ -1,7 +1,7 @@
 /* core/sched/park.c: a G stops running, and is made runnable again. */
 #include "core/runtime.h"
 
-/* A NULL P means the global queue. */
+/* A nullptr P means the global queue. */
 static void enqueue_locked(struct tri_g *g, struct tri_p *p)
 {
     struct tri_heap *heap = g->heap;
@@ -61,7 +61,7 @@ void end_running_locked(struct tri_g *g, enum tri_stop reason)
     if (reason == TRI_STOP_EXIT)
         store_relaxed(&g->id, 0);
     g->stopped_for = reason;
-    p->g = NULL;
+    p->g = nullptr;
     stack_lend(g);
 }
 
@@ -97,7 +97,7 @@ void yield(struct tri_g *g)
 {
     lock(&g->heap->sched.lock);
     end_running_locked(g, TRI_STOP_YIELD);
-    enqueue_locked(g, NULL);
+    enqueue_locked(g, nullptr);
     wait_for_p_locked(g);
 }
 
@@ -126,13 +126,13 @@ void tri_blocking_end(struct tri_g *g)
         return;
     lock(&sched->lock);
     sched->outside--;
-    struct tri_p *p = sched->program_held ? NULL : take_idle_p_locked(g->heap);
+    struct tri_p *p = sched->program_held ? nullptr : take_idle_p_locked(g->heap);
     if (p) {
         begin_running_locked(p, g);
         unlock(&sched->lock);
         stack_reclaim(g);
     } else {
-        enqueue_locked(g, NULL);
+        enqueue_locked(g, nullptr);
         wait_for_p_locked(g);
     }
 }
@@ -160,7 +160,7 @@ void hold_program(struct tri_p *p, bool held)
     struct tri_heap *heap = p->heap;
     lock(&heap->sched.lock);
     heap->sched.program_held = held;
-    ready_all_locked(&heap->sched.held, NULL);
+    ready_all_locked(&heap->sched.held, nullptr);
     FOR_EACH_P (other, heap)
         if (held && !other->idle)
             fetch_or_seq_cst(&other->head.requests, REQUEST_PREEMPT);

@@ -14,7 +14,7 @@ struct tri_snapshot {
 };
 
 struct saver {
-    struct tri_snapshot *snapshot; /* NULL while measuring */
+    struct tri_snapshot *snapshot; /* nullptr while measuring */
     size_t size;
 };
 
@@ -55,13 +55,13 @@ struct tri_snapshot *tri_save(struct tri_heap *heap, struct tri_snapshot *reuse)
 {
     REQUIRE(is_directed(heap) && !heap->recording.recorder,
             "tri_save: the heap must be directed, and not recorded");
-    struct saver saver = {0};
+    struct saver saver = {};
     save_all(heap, &saver);
     if (!reuse || reuse->capacity < saver.size) {
         free(reuse);
         size_t capacity = saver.size + saver.size / 8;
         if (!(reuse = malloc(sizeof *reuse + capacity)))
-            return NULL;
+            return nullptr;
         reuse->capacity = capacity;
     }
     reuse->size = saver.size;
@@ -73,7 +73,7 @@ void tri_restore(struct tri_heap *heap, const struct tri_snapshot *snapshot)
 {
     struct region current[HEAP_REGIONS], region;
     list_regions(heap, current);
-    save_all(heap, &(struct saver){0}); /* for its fiber_expose() calls */
+    save_all(heap, &(struct saver){}); /* for its fiber_expose() calls */
     for (size_t at = 0, i = 0; at < snapshot->size; at += round_up(region.bytes, WORD_BYTES), i++) {
         memcpy(&region, snapshot->data + at, sizeof region);
         at += sizeof region;

@@ -3,7 +3,7 @@
 
 enum { GLOBAL_QUEUE_TURN = 61 }; /* so that two Gs waking each other cannot starve the rest */
 
-#define STEAL_DELAY (3 * MICROSECOND) /* as for Go's runnext */
+constexpr int64_t STEAL_DELAY = 3 * MICROSECOND; /* as for Go's runnext */
 
 /* Waits with the lock let go, and returns with it held. */
 void wait_locked(struct tri_heap *heap, struct note *note)
@@ -31,8 +31,8 @@ static void release_p(struct tri_p *p)
 {
     struct scheduler *sched = &p->heap->sched;
     windows_report(p);
-    p->m->p = NULL;
-    p->m = NULL;
+    p->m->p = nullptr;
+    p->m = nullptr;
     p->idle = true;
     p->idle_since = now(p->heap);
     add_seq_cst(&sched->idle_ps, 1);
@@ -47,11 +47,11 @@ static void release_p(struct tri_p *p)
 static struct tri_p *find_idle_p(struct tri_heap *heap)
 {
     if (heap->sched.idle_ps == 0 || heap->sched.stopping)
-        return NULL;
+        return nullptr;
     FOR_EACH_P (p, heap)
         if (p->idle && !p->borrowed)
             return p;
-    return NULL;
+    return nullptr;
 }
 
 struct tri_p *take_idle_p_locked(struct tri_heap *heap)
@@ -81,7 +81,7 @@ static struct tri_g *pop_runnable(struct scheduler *sched, struct g_queue *queue
             return g;
         g_queue_push(&sched->held, g);
     }
-    return NULL;
+    return nullptr;
 }
 
 /* A G that wakes another often blocks a moment later, and its P then runs the other with a warm
@@ -97,7 +97,7 @@ static bool may_steal_from(struct tri_p *victim)
 static struct tri_g *find_queued(struct tri_p *p)
 {
     struct tri_heap *heap = p->heap;
-    struct tri_g *g = NULL;
+    struct tri_g *g = nullptr;
     if (p->switches % GLOBAL_QUEUE_TURN == 0)
         g = pop_runnable(&heap->sched, &heap->sched.global);
     if (!g)
@@ -146,7 +146,7 @@ static void wait_to_steal(struct scheduler *sched)
     lock(&sched->lock);
 }
 
-/* NULL when the heap is being freed. */
+/* nullptr when the heap is being freed. */
 static struct tri_g *find_runnable(struct m *m)
 {
     struct scheduler *sched = &m->heap->sched;
@@ -172,7 +172,7 @@ static struct tri_g *find_runnable(struct m *m)
                 go_idle(m);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static void execute(struct m *m, struct tri_g *g)
@@ -181,7 +181,7 @@ static void execute(struct m *m, struct tri_g *g)
     if (m->heap->sched.runnable)
         wake_idle_p_locked(m->heap);
     if (g->kind == TRI_G_THREAD) { /* it runs on its own thread, so the P goes there */
-        m->p = NULL;
+        m->p = nullptr;
         begin_running_locked(p, g);
         note_post(&g->m->given_p);
         return;
@@ -220,12 +220,12 @@ static struct m *take_m(struct tri_heap *heap)
         sched->idle_ms = metadata_alloc(heap, sizeof(struct m));
     struct m *m = sched->idle_ms;
     if (!m)
-        return NULL;
+        return nullptr;
     if (!m->heap) {
         m->heap = heap;
         if (!start_thread_locked(heap, &m->thread, m_main, m)) {
-            m->heap = NULL;
-            return NULL;
+            m->heap = nullptr;
+            return nullptr;
         }
     }
     sched->idle_ms = m->next_idle;
@@ -240,7 +240,7 @@ bool start_p_locked(struct tri_p *p)
         give_p(m, p);
         note_post(&m->given_p);
     }
-    return m != NULL;
+    return m != nullptr;
 }
 
 void wake_idle_p_locked(struct tri_heap *heap)

@@ -12,7 +12,7 @@
 
 struct tri_p;
 
-#define MAX_GS (UINT32_C(1) << 22)
+constexpr uint32_t MAX_GS = UINT32_C(1) << 22;
 
 /* Bits of tri_p_head.requests: what the P must attend to at its next safepoint. */
 enum {
@@ -117,7 +117,7 @@ struct scheduler {
 
 static inline void g_queue_push(struct g_queue *queue, struct tri_g *g)
 {
-    g->next = NULL;
+    g->next = nullptr;
     *(queue->head ? &queue->tail->next : &queue->head) = g;
     queue->tail = g;
 }

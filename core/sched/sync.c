@@ -40,14 +40,14 @@ static void block_on(struct tri_g *g, void *object, struct lock *held, struct g_
     lock(&g->heap->sched.lock);
     unlock_on(p_of(g), held);
     park_locked(g, reason);
-    set_register(p_of(g), g, TRI_REGISTER_WAITS_ON, NULL);
+    set_register(p_of(g), g, TRI_REGISTER_WAITS_ON, nullptr);
 }
 
-static _Noreturn void block_for_ever(struct tri_g *g, enum tri_stop reason)
+[[noreturn]] static void block_for_ever(struct tri_g *g, enum tri_stop reason)
 {
     lock(&g->heap->sched.lock);
     park_locked(g, reason);
-    fatal("a goroutine blocked on a NULL channel woke up");
+    fatal("a goroutine blocked on a null channel woke up");
 }
 
 static void unlock_and_wake(struct tri_g *g, struct lock *held, struct g_queue woken)
@@ -67,10 +67,10 @@ static struct tri_g *move_first(struct g_queue *from, struct g_queue *to)
 
 struct tri_chan *tri_chan_new(struct tri_g *g, size_t capacity)
 {
-    void **buffer = NULL;
+    void **buffer = nullptr;
     TRI_ROOTS(g, &buffer);
     if (capacity && !(buffer = tri_new_array(g, &tri_pointer_type, capacity)))
-        return NULL;
+        return nullptr;
     struct tri_chan *chan = tri_new(g, &chan_type);
     if (chan && capacity) {
         chan->capacity = capacity;
@@ -87,7 +87,7 @@ static void buffer_append(struct tri_g *g, struct tri_chan *chan, void *value)
 static void *buffer_remove(struct tri_g *g, struct tri_chan *chan)
 {
     void *value = chan->buffer[chan->first];
-    tri_store(g, &chan->buffer[chan->first], NULL);
+    tri_store(g, &chan->buffer[chan->first], nullptr);
     chan->first = (chan->first + 1) % chan->capacity;
     chan->count--;
     return value;
@@ -99,7 +99,7 @@ bool tri_send(struct tri_g *g, struct tri_chan *chan, void *value)
         block_for_ever(g, TRI_STOP_SEND);
     lock_on(p_of(g), &chan->lock);
     bool open = !chan->closed;
-    struct g_queue woken = {0};
+    struct g_queue woken = {};
     struct tri_g *receiver = move_first(&chan->receivers, &woken);
     if (receiver) {
         set_other_register(p_of(g), receiver, TRI_REGISTER_IN_TRANSIT, value);
@@ -110,7 +110,7 @@ bool tri_send(struct tri_g *g, struct tri_chan *chan, void *value)
         g->handed_over = false;
         set_register(p_of(g), g, TRI_REGISTER_IN_TRANSIT, value);
         block_on(g, chan, &chan->lock, &chan->senders, TRI_STOP_SEND);
-        set_register(p_of(g), g, TRI_REGISTER_IN_TRANSIT, NULL);
+        set_register(p_of(g), g, TRI_REGISTER_IN_TRANSIT, nullptr);
         return g->handed_over;
     }
     unlock_and_wake(g, &chan->lock, woken);
@@ -132,7 +132,7 @@ static void deliver(struct tri_g *g, void *into, void *value)
         *(void **)into = value;
     if (g->heap->driver.stepped)
         record_roots(p_of(g), g);
-    set_register(p_of(g), g, TRI_REGISTER_IN_TRANSIT, NULL);
+    set_register(p_of(g), g, TRI_REGISTER_IN_TRANSIT, nullptr);
 }
 
 bool tri_receive(struct tri_g *g, struct tri_chan *chan, void *into)
@@ -140,7 +140,7 @@ bool tri_receive(struct tri_g *g, struct tri_chan *chan, void *into)
     if (!chan)
         block_for_ever(g, TRI_STOP_RECEIVE);
     lock_on(p_of(g), &chan->lock);
-    struct g_queue woken = {0};
+    struct g_queue woken = {};
     struct tri_g *sender = move_first(&chan->senders, &woken);
     bool received = sender || chan->count;
     if (!received && !chan->closed) {
@@ -149,7 +149,7 @@ bool tri_receive(struct tri_g *g, struct tri_chan *chan, void *into)
         deliver(g, into, g->registers[TRI_REGISTER_IN_TRANSIT]);
         return g->handed_over;
     }
-    void *value = NULL;
+    void *value = nullptr;
     if (chan->count) {
         value = buffer_remove(g, chan);
         if (sender)
@@ -167,7 +167,7 @@ void tri_close(struct tri_g *g, struct tri_chan *chan)
     lock_on(p_of(g), &chan->lock);
     chan->closed = true;
     struct g_queue woken = chan->senders.head ? chan->senders : chan->receivers;
-    chan->senders = chan->receivers = (struct g_queue){0};
+    chan->senders = chan->receivers = (struct g_queue){};
     unlock_and_wake(g, &chan->lock, woken);
 }
 
@@ -191,8 +191,8 @@ void tri_unlock(struct tri_g *g, struct tri_mutex *mutex)
 {
     lock_on(p_of(g), &mutex->lock);
     REQUIRE(mutex->held, "tri_unlock: the mutex is not locked");
-    struct g_queue woken = {0};
-    mutex->held = move_first(&mutex->waiters, &woken) != NULL;
+    struct g_queue woken = {};
+    mutex->held = move_first(&mutex->waiters, &woken) != nullptr;
     unlock_and_wake(g, &mutex->lock, woken);
 }
 
@@ -206,10 +206,10 @@ void tri_wait_group_add(struct tri_g *g, struct tri_wait_group *group, int64_t d
     lock_on(p_of(g), &group->lock);
     group->count += delta;
     REQUIRE(group->count >= 0, "tri_wait_group_add: the count fell below zero");
-    struct g_queue woken = {0};
+    struct g_queue woken = {};
     if (group->count == 0) {
         woken = group->waiters;
-        group->waiters = (struct g_queue){0};
+        group->waiters = (struct g_queue){};
     }
     unlock_and_wake(g, &group->lock, woken);
 }

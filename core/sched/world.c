@@ -189,7 +189,7 @@ void run_on_stopped_ps(struct tri_p *p, p_func *task)
     }
     run_pause_task_locked(p);
     await_answers_locked(heap);
-    sched->pause_task = NULL;
+    sched->pause_task = nullptr;
     unlock(&sched->lock);
 }
 

@@ -7,7 +7,7 @@ void queue_due(struct tri_p *p, struct special *special)
 {
     struct due_queue *queue = &p->heap->sweep.due[special->kind];
     RECORD_NOW(p, SPECIAL_QUEUE, special->id, special->kind, object_id(p->heap, special->object));
-    special->next = NULL;
+    special->next = nullptr;
     *(queue->head ? &queue->tail->next : &queue->head) = special;
     queue->tail = special;
 }
@@ -43,13 +43,13 @@ static tri_func *take_due(struct tri_g *g, struct due_queue *queue)
     return func;
 }
 
-static void runner_main(struct tri_g *g, __attribute__((unused)) void *arg)
+static void runner_main(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     unsigned kind = g->kind == TRI_G_FINALIZER ? TRI_SPECIAL_FINALIZER : TRI_SPECIAL_CLEANUP;
     for (;;) {
         tri_func *func = take_due(g, &g->heap->sweep.due[kind]);
         func(g, g->registers[TRI_REGISTER_ARG]);
-        set_register(p_of(g), g, TRI_REGISTER_ARG, NULL);
+        set_register(p_of(g), g, TRI_REGISTER_ARG, nullptr);
         tri_poll(g);
     }
 }
@@ -61,7 +61,7 @@ static bool ensure_runners(struct tri_p *p, enum tri_special_kind kind)
     bool cleans = kind == TRI_SPECIAL_CLEANUP;
     while (queue->runners < (cleans ? MAX(p->heap->procs / 4, 1) : 1)) {
         struct tri_g *g =
-            g_new(p->heap, p, cleans ? TRI_G_CLEANUP : TRI_G_FINALIZER, runner_main, NULL);
+            g_new(p->heap, p, cleans ? TRI_G_CLEANUP : TRI_G_FINALIZER, runner_main, nullptr);
         if (!g)
             break;
         g_queue_push(&queue->idle, g);

@@ -7,7 +7,7 @@
 
 enum { SETS = 2 * TRI_SPAN_CLASSES, BATCH = 32, SMALL_BATCH = 8, RECLAIM_PAGES = 512 };
 
-#define SWEEP_MARGIN MIB
+constexpr uint64_t SWEEP_MARGIN = MIB;
 
 /* With the world stopped. Advancing sweepgen is all it takes to make every span unswept. */
 void sweep_begin(struct tri_p *p)
@@ -81,7 +81,7 @@ void sweep_until_drained(struct tri_g *g, enum tri_sweep_path path)
     }
 }
 
-void sweeper_main(struct tri_g *g, __attribute__((unused)) void *arg)
+void sweeper_main(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     for (;;) {
         sweep_until_drained(g, TRI_SWEEP_BACKGROUND);
@@ -114,7 +114,7 @@ void pay_sweep_debt(struct tri_p *p, size_t span_bytes, size_t own_pages)
 }
 
 /* A hint, since another P may be sweeping the span; only the sweep itself decides. */
-static __attribute__((no_sanitize("thread"))) bool looks_dead(const struct span_bits *bits)
+[[gnu::no_sanitize("thread")]] static bool looks_dead(const struct span_bits *bits)
 {
     for (size_t word = 0; word < SLOT_WORDS; word++)
         if (((const volatile uint64_t *)bits->words)[word])

@@ -27,7 +27,7 @@ struct tri_pool *tri_pool_new(struct tri_g *g)
 {
     struct tri_pool *pool = metadata_alloc(g->heap, sizeof *pool);
     if (!pool || !tri_add_globals(g, pool->stacks, COUNT_OF(pool->stacks)))
-        return NULL;
+        return nullptr;
     tri_name_global(g->heap, &pool->stacks[CURRENT], "pool");
     tri_name_global(g->heap, &pool->stacks[VICTIM], "victim");
     lock(&g->heap->sweep.specials_lock);
@@ -55,7 +55,7 @@ static bool try_put(struct tri_g *g, struct tri_pool *pool, void *item, struct p
 /* If memory has run out the item is dropped, which a pool is always free to do. */
 void tri_pool_put(struct tri_g *g, struct tri_pool *pool, void *item)
 {
-    if (!item || try_put(g, pool, item, NULL))
+    if (!item || try_put(g, pool, item, nullptr))
         return;
     TRI_ROOTS(g, &item);
     struct pool_chunk *fresh = tri_new(g, &chunk_type);
@@ -68,9 +68,9 @@ static void *pop_item(struct tri_g *g, struct pool_chunk **stack)
     while (*stack && (*stack)->count == 0 && (*stack)->below)
         tri_store(g, stack, (*stack)->below);
     if (!*stack || (*stack)->count == 0)
-        return NULL;
+        return nullptr;
     void **slot = &(*stack)->items[--(*stack)->count], *item = *slot;
-    tri_store(g, slot, NULL);
+    tri_store(g, slot, nullptr);
     return item;
 }
 
@@ -90,9 +90,9 @@ void age_pools(struct tri_p *p)
     size_t count = 0;
     for (struct tri_pool *pool = p->heap->sweep.pools; pool; pool = pool->next, count++) {
         pool->stacks[VICTIM] = pool->stacks[CURRENT];
-        pool->stacks[CURRENT] = NULL;
+        pool->stacks[CURRENT] = nullptr;
         record_store(p, &pool->stacks[VICTIM], pool->stacks[VICTIM]);
-        record_store(p, &pool->stacks[CURRENT], NULL);
+        record_store(p, &pool->stacks[CURRENT], nullptr);
     }
     if (count)
         RECORD(p, POOLS_AGE, count);

@@ -1,7 +1,7 @@
 /* core/sweep/specials.c: attaching specials to objects, and acting on those of the dead. */
 #include "core/heap/object.h"
 
-/* Returns the object's span, swept, with the lock held; or NULL, without, if it is in none. */
+/* Returns the object's span, swept, with the lock held; or nullptr, without, if it is in none. */
 struct span *lock_specials_of(struct tri_p *p, const void *object)
 {
     struct span *span = span_of(p->heap, object);
@@ -21,14 +21,14 @@ static struct special **place_of(struct span *span, const char *object)
     return link;
 }
 
-/* The link to the object's special of that kind, or NULL. */
+/* The link to the object's special of that kind, or nullptr. */
 struct special **special_find(struct span *span, const void *object, unsigned kind)
 {
     for (struct special **link = place_of(span, object); *link && (*link)->object == object;
          link = &(*link)->next)
         if ((*link)->kind == kind)
             return link;
-    return NULL;
+    return nullptr;
 }
 
 struct special *special_add(struct tri_p *p, struct span *span, struct special contents)
@@ -39,7 +39,7 @@ struct special *special_add(struct tri_p *p, struct span *span, struct special c
     if (special)
         sweep->spare_specials = special->next;
     else if (!(special = metadata_alloc(heap, sizeof *special)))
-        return NULL;
+        return nullptr;
     *special = contents;
     struct special **place = place_of(span, special->object);
     special->next = *place;
@@ -71,12 +71,11 @@ void special_drop(struct tri_heap *heap, struct special *special)
 /* Acts on a special of an unmarked object, and returns whether it is used up. */
 typedef bool special_action(struct tri_p *p, struct span *span, struct special *special);
 
-static bool clear_weak(struct tri_p *p, __attribute__((unused)) struct span *span,
-                       struct special *special)
+static bool clear_weak(struct tri_p *p, [[maybe_unused]] struct span *span, struct special *special)
 {
     if (special->kind != TRI_SPECIAL_WEAK)
         return false;
-    store_relaxed(&((struct tri_weak *)special->keeps)->target, NULL);
+    store_relaxed(&((struct tri_weak *)special->keeps)->target, nullptr);
     RECORD_NOW(p, WEAK_CLEAR, special->id, object_id(p->heap, special->object),
                object_id(p->heap, special->keeps));
     special_drop(p->heap, special);

@@ -66,7 +66,7 @@ static inline size_t sweep_word(struct tri_p *p, struct span *span, uint64_t mar
     struct tri_heap *heap = p->heap;
     uint64_t allocated = span->alloc_bits[word], dead = allocated & ~marks;
     FOR_EACH_BIT (slot, marks & ~allocated)
-        report_fault(heap, slot_address(heap, span, word * 64 + slot), NULL,
+        report_fault(heap, slot_address(heap, span, word * 64 + slot), nullptr,
                      "marking found a pointer to a free slot");
     store_relaxed(&span->alloc_bits[word], allocated & ~dead);
     if (dead) {

@@ -51,7 +51,7 @@ struct sweeper {
     struct tri_pool *pools;
 };
 
-#define SWEEP_DRAINED (UINT32_C(1) << 31)
+constexpr uint32_t SWEEP_DRAINED = UINT32_C(1) << 31;
 
 /* sweep.c. A sweeper registers before it claims spans, and deregisters once they are filed. */
 bool sweeper_register(struct tri_heap *heap);

@@ -6,25 +6,25 @@
 
 static const struct tri_type weak_type = {.name = "weak handle", .size = sizeof(struct tri_weak)};
 
-/* The object's handle: the one it has, or else `fresh`, which may be NULL. */
+/* The object's handle: the one it has, or else `fresh`, which may be nullptr. */
 static struct tri_weak *find_or_attach(struct tri_p *p, void *object, struct tri_weak *fresh)
 {
     struct span *span = lock_specials_of(p, object);
     if (!span)
         return fresh; /* not in the heap, so it never dies */
     struct special **link = special_find(span, object, TRI_SPECIAL_WEAK);
-    struct special *special = link ? *link : NULL;
+    struct special *special = link ? *link : nullptr;
     if (!special && fresh)
         special = special_add(
             p, span, (struct special){.object = object, .kind = TRI_SPECIAL_WEAK, .keeps = fresh});
-    struct tri_weak *weak = special ? special->keeps : NULL;
+    struct tri_weak *weak = special ? special->keeps : nullptr;
     unlock_on(p, &p->heap->sweep.specials_lock);
     return weak;
 }
 
 struct tri_weak *tri_weak_new(struct tri_g *g, void *object)
 {
-    struct tri_weak *weak = find_or_attach(p_of(g), object, NULL);
+    struct tri_weak *weak = find_or_attach(p_of(g), object, nullptr);
     if (weak)
         return weak;
     set_register(p_of(g), g, TRI_REGISTER_IN_TRANSIT, object);
@@ -33,7 +33,7 @@ struct tri_weak *tri_weak_new(struct tri_g *g, void *object)
         weak->target = object;
         weak = find_or_attach(p_of(g), object, weak);
     }
-    set_register(p_of(g), g, TRI_REGISTER_IN_TRANSIT, NULL);
+    set_register(p_of(g), g, TRI_REGISTER_IN_TRANSIT, nullptr);
     return weak;
 }
 
@@ -56,7 +56,7 @@ static void wait_at_gate(struct tri_g *g, struct tri_weak *weak)
         set_register(p_of(g), g, TRI_REGISTER_WAITS_ON, weak);
         lock(&g->heap->sched.lock);
         park_on_locked(g, &g->heap->mark.weak_waiters, TRI_STOP_WEAK_GATE);
-        set_register(p_of(g), g, TRI_REGISTER_WAITS_ON, NULL);
+        set_register(p_of(g), g, TRI_REGISTER_WAITS_ON, nullptr);
     }
 }
 

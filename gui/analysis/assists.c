@@ -9,16 +9,16 @@ static void add_row(GtkGrid *table, int row, const struct tri_assist_group *grou
                     int side)
 {
     const struct tri_delay_total *assists = &group->assists;
-    GtkWidget *name = tri_table_text(table, 0, row, group->name, NULL);
+    GtkWidget *name = tri_table_text(table, 0, row, group->name, nullptr);
     g_object_set(name, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 20,
-                 "tooltip-text", group->name, NULL);
+                 "tooltip-text", group->name, nullptr);
     tri_table_bar(table, 1, row, tri_share((double)assists->total_ns, (double)most_ns));
-    tri_table_number(table, 2, row, tri_label_time(assists->total_ns).text, NULL);
-    tri_table_number(table, 3, row, tri_label_count(assists->count).text, NULL);
+    tri_table_number(table, 2, row, tri_label_time(assists->total_ns).text, nullptr);
+    tri_table_number(table, 3, row, tri_label_count(assists->count).text, nullptr);
     GtkWidget *longest =
         tri_show_step_button_new(tri_label_time(assists->max_ns).text, side, assists->worst.step);
     g_object_set(longest, "has-frame", FALSE, "halign", GTK_ALIGN_END, "tooltip-text",
-                 _("Show this assist on the timeline"), NULL);
+                 _("Show this assist on the timeline"), nullptr);
     gtk_widget_add_css_class(longest, "step-link");
     gtk_grid_attach(table, longest, 4, row, 1, 1);
 }

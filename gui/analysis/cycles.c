@@ -17,7 +17,7 @@ struct _TriBlankList {
     guint length;
 };
 
-static GType get_item_type(G_GNUC_UNUSED GListModel *list)
+static GType get_item_type([[maybe_unused]] GListModel *list)
 {
     return G_TYPE_OBJECT;
 }
@@ -29,7 +29,7 @@ static guint get_length(GListModel *list)
 
 static gpointer get_item(GListModel *list, guint position)
 {
-    return position < get_length(list) ? g_object_new(G_TYPE_OBJECT, NULL) : NULL;
+    return position < get_length(list) ? g_object_new(G_TYPE_OBJECT, nullptr) : nullptr;
 }
 
 static void list_model_init(GListModelInterface *interface)
@@ -42,11 +42,11 @@ static void list_model_init(GListModelInterface *interface)
 G_DEFINE_FINAL_TYPE_WITH_CODE(TriBlankList, tri_blank_list, G_TYPE_OBJECT,
                               G_IMPLEMENT_INTERFACE(G_TYPE_LIST_MODEL, list_model_init))
 
-static void tri_blank_list_class_init(G_GNUC_UNUSED TriBlankListClass *class)
+static void tri_blank_list_class_init([[maybe_unused]] TriBlankListClass *class)
 {
 }
 
-static void tri_blank_list_init(G_GNUC_UNUSED TriBlankList *list)
+static void tri_blank_list_init([[maybe_unused]] TriBlankList *list)
 {
 }
 
@@ -61,7 +61,7 @@ struct table {
     struct tri_study *study;
     int side;
     GtkColumnView *view;
-    struct place *order; /* NULL for the order of time */
+    struct place *order; /* nullptr for the order of time */
     GCancellable *sorting;
     const struct tri_cycle_column *asked; /* see on_sorter() */
 };
@@ -83,7 +83,7 @@ static void show_cycle(struct table *table, guint position)
                                (guint64)cycle_at(table, position)->begin.step);
 }
 
-static void on_selected(GtkSingleSelection *selection, G_GNUC_UNUSED GParamSpec *property,
+static void on_selected(GtkSingleSelection *selection, [[maybe_unused]] GParamSpec *property,
                         struct table *table)
 {
     guint position = gtk_single_selection_get_selected(selection);
@@ -93,9 +93,9 @@ static void on_selected(GtkSingleSelection *selection, G_GNUC_UNUSED GParamSpec 
 
 static void list_rows(struct table *table)
 {
-    TriBlankList *rows = g_object_new(tri_blank_list_get_type(), NULL);
+    TriBlankList *rows = g_object_new(tri_blank_list_get_type(), nullptr);
     rows->length = table->study->analysis->cycles->len;
-    g_autoptr(GtkSingleSelection) selection = gtk_single_selection_new(NULL);
+    g_autoptr(GtkSingleSelection) selection = gtk_single_selection_new(nullptr);
     gtk_single_selection_set_autoselect(selection, FALSE);
     gtk_single_selection_set_model(selection, G_LIST_MODEL(rows));
     g_object_unref(rows);
@@ -120,7 +120,7 @@ static int compare_places(const void *first, const void *second)
     return a->cycle < b->cycle ? -1 : a->cycle > b->cycle;
 }
 
-static void sort_cycles(void *data, G_GNUC_UNUSED GCancellable *cancel)
+static void sort_cycles(void *data, [[maybe_unused]] GCancellable *cancel)
 {
     struct sort *sort = data;
     size_t count = sort->study->analysis->cycles->len;
@@ -148,7 +148,7 @@ static void free_sort(void *data)
     g_free(sort);
 }
 
-static int note_column(G_GNUC_UNUSED const void *a, G_GNUC_UNUSED const void *b, void *data)
+static int note_column([[maybe_unused]] const void *a, [[maybe_unused]] const void *b, void *data)
 {
     struct column *column = data;
     column->table->asked = column->source;
@@ -157,7 +157,8 @@ static int note_column(G_GNUC_UNUSED const void *a, G_GNUC_UNUSED const void *b,
 
 /* GTK 4.8 does not say which heading was clicked. A trial comparison does: it reaches that
  * column's sorter, and its answer comes back reversed if the order is descending. */
-static void on_sorter(GtkSorter *sorter, G_GNUC_UNUSED GtkSorterChange change, struct table *table)
+static void on_sorter(GtkSorter *sorter, [[maybe_unused]] GtkSorterChange change,
+                      struct table *table)
 {
     static const struct tri_errand errand = {sort_cycles, finish_sort, free_sort};
     GtkOrdering answer = gtk_sorter_compare(sorter, sorter, table->view);
@@ -165,16 +166,16 @@ static void on_sorter(GtkSorter *sorter, G_GNUC_UNUSED GtkSorterChange change, s
         return;
     struct sort *sort = g_new(struct sort, 1);
     *sort = (struct sort){tri_study_ref(table->study), table->asked,
-                          answer == GTK_ORDERING_SMALLER ? 1 : -1, NULL};
+                          answer == GTK_ORDERING_SMALLER ? 1 : -1, nullptr};
     tri_errand_start(&table->sorting, &errand, sort, table);
 }
 
 /* ---- Columns ---- */
 
-static void set_up_cell(G_GNUC_UNUSED struct column *column, GtkListItem *item)
+static void set_up_cell([[maybe_unused]] struct column *column, GtkListItem *item)
 {
     gtk_list_item_set_child(
-        item, g_object_new(GTK_TYPE_INSCRIPTION, "min-chars", 8, "xalign", 1.0, NULL));
+        item, g_object_new(GTK_TYPE_INSCRIPTION, "min-chars", 8, "xalign", 1.0, nullptr));
 }
 
 static void fill_cell(struct column *column, GtkListItem *item)
@@ -226,7 +227,7 @@ GtkWidget *tri_cycles_page_new(struct tri_study *study, int side)
     struct table *table = g_new0(struct table, 1);
     table->study = tri_study_ref(study);
     table->side = side;
-    table->view = GTK_COLUMN_VIEW(gtk_column_view_new(NULL));
+    table->view = GTK_COLUMN_VIEW(gtk_column_view_new(nullptr));
     g_object_set_data_full(G_OBJECT(table->view), "state", table, free_table);
     gtk_column_view_set_reorderable(table->view, FALSE);
     gtk_widget_add_css_class(GTK_WIDGET(table->view), "data-table");
@@ -238,5 +239,5 @@ GtkWidget *tri_cycles_page_new(struct tri_study *study, int side)
                      table);
     g_signal_connect_swapped(table->view, "activate", G_CALLBACK(show_cycle), table);
     return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", table->view, "vexpand", TRUE,
-                        "has-frame", TRUE, "overlay-scrolling", FALSE, NULL);
+                        "has-frame", TRUE, "overlay-scrolling", FALSE, nullptr);
 }

@@ -37,7 +37,7 @@ static const struct tri_measure *add_value(GtkGrid *table, int column, int row,
 {
     const struct tri_measure *measure = tri_measure_find(study->measures, key);
     struct tri_label text = measure ? tri_measure_text(measure) : (struct tri_label){"–"};
-    tri_table_number(table, column, row, text.text, NULL);
+    tri_table_number(table, column, row, text.text, nullptr);
     return measure;
 }
 
@@ -45,11 +45,11 @@ static void add_row(GtkGrid *table, int row, const struct tri_measure *measure,
                     const struct tri_study *before, const struct tri_study *after)
 {
     GtkWidget *label =
-        tri_table_text(table, 0, row, measure->label, measure->is_part ? "part" : NULL);
+        tri_table_text(table, 0, row, measure->label, measure->is_part ? "part" : nullptr);
     g_autofree char *meaning = tri_term_markup(measure->term);
     gtk_widget_set_tooltip_markup(label, meaning);
     const struct tri_measure *was = add_value(table, 1, row, before, measure->key);
-    const struct tri_measure *is = after ? add_value(table, 2, row, after, measure->key) : NULL;
+    const struct tri_measure *is = after ? add_value(table, 2, row, after, measure->key) : nullptr;
     if (was && is)
         tri_table_number(table, 3, row, tri_label_change(was->value, is->value).text, "change");
 }
@@ -58,23 +58,23 @@ GtkWidget *tri_measures_page_new(const struct tri_study *before, const struct tr
 {
     enum { HEADING_ROWS = 3 };
     g_autoptr(GPtrArray) rows = merge(before, after);
-    GtkWidget *page = g_object_new(GTK_TYPE_BOX, "spacing", 8, "homogeneous", TRUE, NULL);
+    GtkWidget *page = g_object_new(GTK_TYPE_BOX, "spacing", 8, "homogeneous", TRUE, nullptr);
     GtkBox *columns[3];
-    int heights[3] = {0}, count = after ? 2 : 3, column = 0;
+    int heights[3] = {}, count = after ? 2 : 3, column = 0;
     for (int i = 0; i < count; i++) {
         columns[i] = tri_stack_of_sheets_new();
         gtk_box_append(GTK_BOX(page), GTK_WIDGET(columns[i]));
     }
 
-    GtkGrid *table = NULL;
-    const char *section = NULL;
+    GtkGrid *table = nullptr;
+    const char *section = nullptr;
     for (int i = 0, row = 0; i < (int)rows->len; i++) {
         const struct tri_measure *measure = rows->pdata[i];
         if (g_strcmp0(section, measure->section) != 0) {
             for (int other = 0; other < count; other++)
                 column = heights[other] < heights[column] ? other : column;
             section = measure->section;
-            table = add_section(columns[column], section, after != NULL);
+            table = add_section(columns[column], section, after != nullptr);
             heights[column] += HEADING_ROWS;
             row = 0;
         }

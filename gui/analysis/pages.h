@@ -13,7 +13,7 @@ GtkWidget *tri_cycles_page_new(struct tri_study *study, int side);
 GtkWidget *tri_prediction_page_new(struct tri_study *study, int side);
 GtkWidget *tri_heap_page_new(struct tri_study *study, int side);
 
-/* `after` is NULL unless two are compared. */
+/* `after` is nullptr unless two are compared. */
 GtkWidget *tri_measures_page_new(const struct tri_study *before, const struct tri_study *after);
 
 /* ---- table.c ---- */
@@ -23,7 +23,7 @@ GtkBox *tri_stack_of_sheets_new(void);
 /* Appends an empty table to a sheet. */
 GtkGrid *tri_table_add(GtkWidget *sheet);
 
-/* These fill a cell and return it. Text takes the spare width; `css_class` may be NULL. */
+/* These fill a cell and return it. Text takes the spare width; `css_class` may be nullptr. */
 GtkWidget *tri_table_text(GtkGrid *table, int column, int row, const char *text,
                           const char *css_class);
 GtkWidget *tri_table_number(GtkGrid *table, int column, int row, const char *text,

@@ -72,7 +72,7 @@ static void show_outcome(struct page *page, const struct tri_prediction *predict
         gtk_box_append(GTK_BOX(page->outcome), tri_text_new(prediction->caveat, "advice"));
 }
 
-static void predict(void *data, G_GNUC_UNUSED GCancellable *cancel)
+static void predict(void *data, [[maybe_unused]] GCancellable *cancel)
 {
     struct forecast *forecast = data;
     forecast->prediction = tri_predict(forecast->study->analysis, forecast->knobs);
@@ -101,7 +101,7 @@ static void on_slid(struct page *page)
     gtk_label_set_text(page->gogc.value,
                        tri_label_quantity(value_of(&page->gogc), TRI_UNIT_GOGC).text);
     gtk_label_set_text(page->limit.value, tri_label_bytes(knobs.memory_limit).text);
-    page->stale = page->predicting != NULL;
+    page->stale = page->predicting != nullptr;
     if (page->stale)
         return;
     struct forecast *forecast = g_new(struct forecast, 1);
@@ -146,15 +146,15 @@ static struct slider add_slider(GtkGrid *table, int row, const char *title, GArr
     gtk_range_set_round_digits(GTK_RANGE(scale), 0);
     gtk_range_set_increments(GTK_RANGE(scale), 1, 4);
     gtk_range_set_value(GTK_RANGE(scale), start);
-    gtk_scale_add_mark(GTK_SCALE(scale), start, GTK_POS_BOTTOM, NULL);
+    gtk_scale_add_mark(GTK_SCALE(scale), start, GTK_POS_BOTTOM, nullptr);
     gtk_widget_set_hexpand(scale, TRUE);
     gtk_grid_attach(table, scale, 1, row, 1, 1);
     GtkWidget *label = tri_table_text(table, 0, row, title, "change");
     GtkWidget *value = tri_table_number(table, 2, row, "", "figure");
-    g_object_set(label, "hexpand", FALSE, "wrap", FALSE, "mnemonic-widget", scale, NULL);
+    g_object_set(label, "hexpand", FALSE, "wrap", FALSE, "mnemonic-widget", scale, nullptr);
     gtk_label_set_width_chars(GTK_LABEL(value), 8);
     gtk_accessible_update_relation(GTK_ACCESSIBLE(scale), GTK_ACCESSIBLE_RELATION_DESCRIBED_BY,
-                                   value, NULL, -1);
+                                   value, nullptr, -1);
     return (struct slider){stops, GTK_RANGE(scale), GTK_LABEL(value)};
 }
 
@@ -184,7 +184,7 @@ static void free_page(void *data)
     g_free(page);
 }
 
-GtkWidget *tri_prediction_page_new(struct tri_study *study, G_GNUC_UNUSED int side)
+GtkWidget *tri_prediction_page_new(struct tri_study *study, [[maybe_unused]] int side)
 {
     GtkBox *root = tri_stack_of_sheets_new();
     const char *obstacle = tri_predict_obstacle(study->analysis);

@@ -11,11 +11,11 @@ enum { READABLE_WIDTH = 1260 };
 
 static const struct topic {
     const char *title;
-    GtkWidget *(*page_new)(struct tri_study *study, int side); /* NULL for the measures */
+    GtkWidget *(*page_new)(struct tri_study *study, int side); /* nullptr for the measures */
     gboolean scrolls_itself;
 } topics[] = {
     {N_("Verdict"), tri_verdict_page_new, FALSE},
-    {N_("Measures"), NULL, FALSE},
+    {N_("Measures"), nullptr, FALSE},
     {N_("Cycles"), tri_cycles_page_new, TRUE},
     {N_("Assists"), tri_assists_page_new, FALSE},
     {N_("Prediction"), tri_prediction_page_new, FALSE},
@@ -54,17 +54,17 @@ static GtkWidget *side_new(const struct topic *topic, struct tri_study *study, i
         return tri_text_new(study->error->message, "sheet");
     if (study->heap)
         return tri_heap_page_new(study, side);
-    return topic->page_new ? topic->page_new(study, side) : tri_measures_page_new(study, NULL);
+    return topic->page_new ? topic->page_new(study, side) : tri_measures_page_new(study, nullptr);
 }
 
 static GtkWidget *comparison_new(const struct topic *topic, struct tri_study *const *sides)
 {
     GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-homogeneous", TRUE, "column-spacing", 8,
-                                 "row-spacing", 4, NULL);
+                                 "row-spacing", 4, nullptr);
     g_autofree char *before = g_strdup_printf(_("Before: %s"), sides[0]->name);
     g_autofree char *after = g_strdup_printf(_("After: %s"), sides[1]->name);
     if (!topic->page_new && sides[0]->analysis && sides[1]->analysis) {
-        g_autofree char *both = g_strjoin("  →  ", before, after, NULL);
+        g_autofree char *both = g_strjoin("  →  ", before, after, nullptr);
         tri_table_text(grid, 0, 0, both, "sheet-heading");
         gtk_grid_attach(grid, tri_measures_page_new(sides[0], sides[1]), 0, 1, 1, 1);
         return GTK_WIDGET(grid);
@@ -89,9 +89,9 @@ static void show_page(struct report *report)
         gtk_widget_set_valign(page, GTK_ALIGN_START);
         int width = sides[1] ? 2 * READABLE_WIDTH : READABLE_WIDTH;
         page = g_object_new(ADW_TYPE_CLAMP, "child", page, "maximum-size", width,
-                            "tightening-threshold", width, NULL);
-        page =
-            g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", page, "overlay-scrolling", FALSE, NULL);
+                            "tightening-threshold", width, nullptr);
+        page = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", page, "overlay-scrolling", FALSE,
+                            nullptr);
     }
     adw_bin_set_child(report->content, page);
     gtk_widget_set_visible(report->tabs, analysed);
@@ -119,7 +119,7 @@ static void finish_studies(void *data, void *owner)
     struct report *report = owner;
     clear_studies(&report->shown);
     report->shown = *(struct studies *)data;
-    *(struct studies *)data = (struct studies){0};
+    *(struct studies *)data = (struct studies){};
     report->outdated = FALSE;
     tri_spin(report->spinner, FALSE);
     show_page(report);
@@ -191,7 +191,7 @@ static void show_scope(struct report *report)
     g_autofree char *scope = g_strjoinv(" · ", list);
     gboolean of_heap = tri_document_step(report->deck->sides[0])->after->setup.reenactment;
     gtk_label_set_text(report->scope, of_heap ? _("The heap in this dump")
-                                      : any   ? scope
+                                      : any ? scope
                                             : _("Ctrl+drag on the timeline to analyse a stretch"));
     tri_set_css_class(GTK_WIDGET(report->scope), "change", any);
     gtk_widget_set_visible(report->whole, any);
@@ -204,7 +204,7 @@ static void update(void *data, unsigned changes)
     if (changes & TRI_CHANGED_DOCUMENTS) {
         clear_studies(&report->shown);
         adw_bin_set_child(report->content,
-                          g_object_new(ADW_TYPE_STATUS_PAGE, "title", _("Analysing…"), NULL));
+                          g_object_new(ADW_TYPE_STATUS_PAGE, "title", _("Analysing…"), nullptr));
     }
     if (changes & (TRI_CHANGED_DOCUMENTS | TRI_CHANGED_STRETCH) || live != report->was_live ||
         stopped != report->was_stopped) {
@@ -218,11 +218,11 @@ static void update(void *data, unsigned changes)
 
 static void add_tabs(struct report *report)
 {
-    GtkToggleButton *first = NULL;
+    GtkToggleButton *first = nullptr;
     for (const struct topic *topic = topics; topic < topics + G_N_ELEMENTS(topics); topic++) {
         GtkToggleButton *tab =
             g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", _(topic->title), "group", first, "active",
-                         first == NULL, "focus-on-click", FALSE, NULL);
+                         first == nullptr, "focus-on-click", FALSE, nullptr);
         g_object_set_data(G_OBJECT(tab), "topic", (gpointer)topic);
         g_signal_connect(tab, "toggled", G_CALLBACK(on_tab), report);
         gtk_box_append(GTK_BOX(report->tabs), GTK_WIDGET(tab));

@@ -8,7 +8,7 @@ GtkBox *tri_stack_of_sheets_new(void)
 
 GtkGrid *tri_table_add(GtkWidget *sheet)
 {
-    GtkWidget *table = g_object_new(GTK_TYPE_GRID, "column-spacing", 14, "row-spacing", 3, NULL);
+    GtkWidget *table = g_object_new(GTK_TYPE_GRID, "column-spacing", 14, "row-spacing", 3, nullptr);
     gtk_box_append(GTK_BOX(sheet), table);
     return GTK_GRID(table);
 }
@@ -24,7 +24,7 @@ GtkWidget *tri_table_text(GtkGrid *table, int column, int row, const char *text,
 GtkWidget *tri_table_number(GtkGrid *table, int column, int row, const char *text,
                             const char *css_class)
 {
-    GtkWidget *cell = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 1.0, NULL);
+    GtkWidget *cell = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 1.0, nullptr);
     gtk_widget_add_css_class(cell, "numeric");
     if (css_class)
         gtk_widget_add_css_class(cell, css_class);
@@ -35,7 +35,7 @@ GtkWidget *tri_table_number(GtkGrid *table, int column, int row, const char *tex
 GtkWidget *tri_table_bar(GtkGrid *table, int column, int row, double share)
 {
     GtkWidget *cell = g_object_new(GTK_TYPE_PROGRESS_BAR, "fraction", CLAMP(share, 0, 1), "valign",
-                                   GTK_ALIGN_CENTER, NULL);
+                                   GTK_ALIGN_CENTER, nullptr);
     gtk_grid_attach(table, cell, column, row, 1, 1);
     return cell;
 }

@@ -21,7 +21,7 @@ static GtkWidget *figures_new(const GArray *measures)
         {"assist_max_ns", N_("Longest assist")},      {"cycles", N_("Cycles")},
         {"heap_peak_bytes", N_("Peak heap")},
     };
-    GtkWidget *row = g_object_new(GTK_TYPE_BOX, "spacing", 12, "homogeneous", TRUE, NULL);
+    GtkWidget *row = g_object_new(GTK_TYPE_BOX, "spacing", 12, "homogeneous", TRUE, nullptr);
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
         const struct tri_measure *measure = tri_measure_find(measures, figures[i].key);
         if (measure)
@@ -42,7 +42,7 @@ static GtkWidget *finding_new(const struct tri_diagnosis *finding, int side)
 
     GtkWidget *sheet = tri_sheet_new(finding->title);
     gtk_widget_add_css_class(sheet, "finding");
-    gtk_box_append(GTK_BOX(sheet), tri_text_new(finding->evidence, NULL));
+    gtk_box_append(GTK_BOX(sheet), tri_text_new(finding->evidence, nullptr));
     gtk_box_append(GTK_BOX(sheet), tri_text_new(finding->advice, "advice"));
     gtk_box_append(GTK_BOX(sheet), links);
     return sheet;
@@ -61,11 +61,11 @@ static void add_cpu_bars(GtkBox *page, const GArray *measures)
         const struct tri_measure *measure = &g_array_index(measures, struct tri_measure, row);
         if (!g_str_equal(measure->section, total->section) || isnan(measure->share))
             continue;
-        gtk_widget_set_hexpand(tri_table_text(table, 0, row, measure->label, NULL), FALSE);
+        gtk_widget_set_hexpand(tri_table_text(table, 0, row, measure->label, nullptr), FALSE);
         GtkWidget *bar = tri_table_bar(table, 1, row, measure->share);
         gtk_widget_set_hexpand(bar, TRUE);
         gtk_widget_add_css_class(bar, "of-all");
-        tri_table_number(table, 2, row, tri_measure_text(measure).text, NULL);
+        tri_table_number(table, 2, row, tri_measure_text(measure).text, nullptr);
     }
 }
 

@@ -99,7 +99,7 @@ static gboolean is_in_sight(const struct browser *browser, const struct tile *ti
 static void order_cover(struct browser *browser)
 {
     static const struct tri_errand errand = {draw_cover, hang_cover, free_order};
-    struct tile *next = NULL;
+    struct tile *next = nullptr;
     for (guint i = 0; i < browser->tiles->len; i++) {
         struct tile *tile = browser->tiles->pdata[i];
         if (!tile->drawn && (!next || is_in_sight(browser, tile) > is_in_sight(browser, next)))
@@ -108,7 +108,7 @@ static void order_cover(struct browser *browser)
     if (!next)
         return;
     struct order *order = g_new(struct order, 1);
-    *order = (struct order){next, g_strdup(next->name), next->is_puzzle, browser->theme, NULL};
+    *order = (struct order){next, g_strdup(next->name), next->is_puzzle, browser->theme, nullptr};
     tri_errand_start(&browser->drawing, &errand, order, browser);
 }
 
@@ -138,7 +138,7 @@ static gboolean on_edge(struct browser *browser, GtkDirectionType direction, Gtk
 {
     if (direction != GTK_DIR_UP && direction != GTK_DIR_DOWN)
         return FALSE;
-    const struct tile *above = NULL;
+    const struct tile *above = nullptr;
     gboolean passed = FALSE;
     for (guint i = 0; i < browser->tiles->len; i++) {
         const struct tile *tile = browser->tiles->pdata[i];
@@ -176,7 +176,7 @@ static void add_tile(struct browser *browser, GtkFlowBox *shelf, const char *nam
                      gboolean is_puzzle, struct caption caption)
 {
     g_autoptr(GtkBuilder) builder = tri_builder_new("tile");
-    g_autofree char *words = g_strjoin("\n", caption.title, caption.goal, name, NULL);
+    g_autofree char *words = g_strjoin("\n", caption.title, caption.goal, name, nullptr);
     struct tile *tile = g_new(struct tile, 1);
     *tile = (struct tile){.name = g_strdup(name),
                           .words = g_utf8_casefold(words, -1),
@@ -186,7 +186,7 @@ static void add_tile(struct browser *browser, GtkFlowBox *shelf, const char *nam
                           .picture = tri_part(builder, "picture")};
     g_autofree char *key = cover_key(browser, tile);
     GdkPaintable *cover = g_hash_table_lookup(browser->course->covers, key);
-    tile->drawn = cover != NULL;
+    tile->drawn = cover != nullptr;
     gtk_picture_set_paintable(tile->picture, cover);
     gtk_widget_set_size_request(tri_part(builder, "cover"), TRI_COVER_WIDTH, TRI_COVER_HEIGHT);
     gtk_label_set_text(tri_part(builder, "title"), caption.title);
@@ -196,7 +196,7 @@ static void add_tile(struct browser *browser, GtkFlowBox *shelf, const char *nam
     gtk_progress_bar_set_fraction(tri_part(builder, "bar"), caption.fraction);
     tri_set_css_class(tile->widget, "done", caption.finished);
     gtk_widget_set_tooltip_text(tile->widget, caption.goal);
-    g_autofree char *spoken = g_strjoin(". ", caption.title, caption.standing, NULL);
+    g_autofree char *spoken = g_strjoin(". ", caption.title, caption.standing, nullptr);
     gtk_accessible_update_property(GTK_ACCESSIBLE(tile->widget), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    spoken, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, caption.goal, -1);
     g_object_set_data(G_OBJECT(tile->widget), "tile", tile);
@@ -236,7 +236,7 @@ static void add_puzzles(struct browser *browser)
     GtkFlowBox *shelf = add_shelf(browser, _("Puzzles: Break the Collector"));
     g_auto(GStrv) names = tri_puzzle_list();
     for (unsigned i = 0; names[i]; i++) {
-        g_autoptr(TriScenario) puzzle = tri_puzzle_load(names[i], NULL);
+        g_autoptr(TriScenario) puzzle = tri_puzzle_load(names[i], nullptr);
         if (!puzzle)
             continue; /* a file of that name in the working folder is not a puzzle */
         g_autofree char *key = tri_puzzle_key(names[i]);
@@ -264,7 +264,7 @@ static struct tile *first_shown(const struct browser *browser)
     for (guint i = 0; i < browser->tiles->len; i++)
         if (gtk_widget_get_visible(((struct tile *)browser->tiles->pdata[i])->widget))
             return browser->tiles->pdata[i];
-    return NULL;
+    return nullptr;
 }
 
 static GtkWidget *group_of(const struct tile *tile)
@@ -276,14 +276,14 @@ static void on_search_changed(struct browser *browser)
 {
     g_autofree char *wanted = g_utf8_casefold(gtk_editable_get_text(browser->search), -1);
     g_auto(GStrv) words = g_strsplit(wanted, " ", -1);
-    const GtkWidget *kept = NULL;
+    const GtkWidget *kept = nullptr;
     /* The rest of the typing goes there too, since a space on a tile would open it. */
     gtk_text_grab_focus_without_selecting(GTK_TEXT(gtk_editable_get_delegate(browser->search)));
     for (guint i = 0; i < browser->tiles->len; i++) {
         const struct tile *tile = browser->tiles->pdata[i];
         gboolean matches = TRUE;
         for (char **word = words; *word; word++)
-            matches &= strstr(tile->words, *word) != NULL;
+            matches &= strstr(tile->words, *word) != nullptr;
         kept = matches ? group_of(tile) : kept;
         gtk_widget_set_visible(tile->widget, matches);
         gtk_widget_set_visible(group_of(tile), group_of(tile) == kept);
@@ -307,7 +307,7 @@ static void to_playground(struct browser *browser)
 {
     GtkWidget *window = GTK_WIDGET(browser->course->window);
     gtk_window_close(browser->dialog);
-    gtk_widget_activate_action(window, "win.playground", NULL);
+    gtk_widget_activate_action(window, "win.playground", nullptr);
 }
 
 static void open_chosen(void *window, const char *path)
@@ -319,12 +319,13 @@ static void choose_file(struct browser *browser)
 {
     TriWindow *window = browser->course->window;
     gtk_window_close(browser->dialog);
-    tri_choose_file(GTK_WINDOW(window), _("Open a Lesson or a Puzzle"), NULL, open_chosen, window);
+    tri_choose_file(GTK_WINDOW(window), _("Open a Lesson or a Puzzle"), nullptr, open_chosen,
+                    window);
 }
 
 static void show_standing(const struct browser *browser, AdwWindowTitle *title)
 {
-    unsigned all[2] = {0}, finished[2] = {0};
+    unsigned all[2] = {}, finished[2] = {};
     for (guint i = 0; i < browser->tiles->len; i++) {
         const struct tile *tile = browser->tiles->pdata[i];
         all[tile->is_puzzle]++;
@@ -337,7 +338,8 @@ static void show_standing(const struct browser *browser, AdwWindowTitle *title)
 }
 
 /* Places are known only once the dialog has been laid out. */
-static gboolean scroll_to_focus(GtkWidget *tile, G_GNUC_UNUSED GdkFrameClock *clock, gpointer data)
+static gboolean scroll_to_focus(GtkWidget *tile, [[maybe_unused]] GdkFrameClock *clock,
+                                gpointer data)
 {
     const struct browser *browser = data;
     GtkWidget *group = group_of(g_object_get_data(G_OBJECT(tile), "tile"));
@@ -357,7 +359,7 @@ static void focus_first_unfinished(struct browser *browser)
         if (!tile->finished) {
             focus_tile(tile);
             if (i > 0)
-                gtk_widget_add_tick_callback(tile->widget, scroll_to_focus, browser, NULL);
+                gtk_widget_add_tick_callback(tile->widget, scroll_to_focus, browser, nullptr);
             return;
         }
     }

@@ -23,7 +23,7 @@ void tri_card_clear(TriCard *card)
 {
     GtkWidget *focus = gtk_root_get_focus(gtk_widget_get_root(GTK_WIDGET(card)));
     if (focus && gtk_widget_is_ancestor(focus, GTK_WIDGET(card->body)))
-        gtk_root_set_focus(gtk_widget_get_root(focus), NULL);
+        gtk_root_set_focus(gtk_widget_get_root(focus), nullptr);
     tri_box_clear(card->text);
     tri_box_clear(card->choices);
     card->open_choices = 0;
@@ -55,10 +55,11 @@ void tri_card_add_text(TriCard *card, const char *text, const char *css_class)
 void tri_card_add_markup(TriCard *card, const char *markup, const char *css_class)
 {
     g_auto(GStrv) paragraphs = g_strsplit(markup, "\n\n", -1);
-    g_autoptr(GString) pending = g_string_new(NULL);
+    g_autoptr(GString) pending = g_string_new(nullptr);
     for (char **paragraph = paragraphs; *paragraph; paragraph++) {
         g_string_append(pending, *paragraph);
-        if (paragraph[1] && !pango_parse_markup(pending->str, -1, 0, NULL, NULL, NULL, NULL)) {
+        if (paragraph[1] &&
+            !pango_parse_markup(pending->str, -1, 0, nullptr, nullptr, nullptr, nullptr)) {
             g_string_append(pending, "\n\n"); /* inside a tag, such as a block of code */
         } else if (pending->len) {
             gtk_box_append(card->text, markup_new(pending->str, css_class));
@@ -91,11 +92,11 @@ void tri_card_add_choice(TriCard *card, unsigned index, const char *markup,
     GtkWidget *key = gtk_label_new(number);
     gtk_widget_add_css_class(key, "key");
     gtk_box_append(GTK_BOX(line), key);
-    gtk_box_append(GTK_BOX(line), markup_new(markup, NULL));
+    gtk_box_append(GTK_BOX(line), markup_new(markup, nullptr));
 
     GtkWidget *choice = line;
     if (open) {
-        choice = g_object_new(GTK_TYPE_BUTTON, "child", line, "focus-on-click", FALSE, NULL);
+        choice = g_object_new(GTK_TYPE_BUTTON, "child", line, "focus-on-click", FALSE, nullptr);
         g_object_set_data(G_OBJECT(choice), "index", GUINT_TO_POINTER(index));
         g_signal_connect(choice, "clicked", G_CALLBACK(on_choice_clicked), card);
         card->open_choices++;
@@ -109,7 +110,7 @@ void tri_card_add_choice(TriCard *card, unsigned index, const char *markup,
 static GtkWidget *add_to(GtkBox *box, const char *label, GCallback clicked, void *data)
 {
     GtkWidget *button =
-        g_object_new(GTK_TYPE_BUTTON, "label", label, "focus-on-click", FALSE, NULL);
+        g_object_new(GTK_TYPE_BUTTON, "label", label, "focus-on-click", FALSE, nullptr);
     g_signal_connect_swapped(button, "clicked", clicked, data);
     gtk_box_append(box, button);
     return button;
@@ -142,7 +143,7 @@ static void read_labels(GtkWidget *widget, GString *spoken)
 
 void tri_card_announce(TriCard *card)
 {
-    g_autoptr(GString) spoken = g_string_new(NULL);
+    g_autoptr(GString) spoken = g_string_new(nullptr);
     read_labels(GTK_WIDGET(card->body), spoken);
     gtk_accessible_update_property(GTK_ACCESSIBLE(card->text), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    spoken->str, -1);
@@ -187,12 +188,12 @@ gboolean tri_card_is_upright(TriCard *card)
 int tri_card_height_for(TriCard *card, int width)
 {
     int least, body, footer;
-    gtk_widget_measure(GTK_WIDGET(card->body), GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL,
-                       NULL);
-    gtk_widget_measure(GTK_WIDGET(card->body), GTK_ORIENTATION_VERTICAL, MAX(width, least), NULL,
-                       &body, NULL, NULL);
-    gtk_widget_measure(GTK_WIDGET(card->footer), GTK_ORIENTATION_VERTICAL, -1, NULL, &footer, NULL,
-                       NULL);
+    gtk_widget_measure(GTK_WIDGET(card->body), GTK_ORIENTATION_HORIZONTAL, -1, &least, nullptr,
+                       nullptr, nullptr);
+    gtk_widget_measure(GTK_WIDGET(card->body), GTK_ORIENTATION_VERTICAL, MAX(width, least), nullptr,
+                       &body, nullptr, nullptr);
+    gtk_widget_measure(GTK_WIDGET(card->footer), GTK_ORIENTATION_VERTICAL, -1, nullptr, &footer,
+                       nullptr, nullptr);
     return body + footer + PADDING / 2;
 }
 
@@ -209,8 +210,8 @@ static void tri_card_class_init(TriCardClass *class)
     gtk_widget_class_bind_template_child(widget_class, TriCard, buttons);
     gtk_widget_class_bind_template_child(widget_class, TriCard, status);
     gtk_widget_class_bind_template_child(widget_class, TriCard, bar);
-    chosen_signal = g_signal_new("chosen", TRI_TYPE_CARD, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 1, G_TYPE_UINT);
+    chosen_signal = g_signal_new("chosen", TRI_TYPE_CARD, G_SIGNAL_RUN_LAST, 0, nullptr, nullptr,
+                                 nullptr, G_TYPE_NONE, 1, G_TYPE_UINT);
 }
 
 static void tri_card_init(TriCard *card)
@@ -220,5 +221,5 @@ static void tri_card_init(TriCard *card)
 
 TriCard *tri_card_new(void)
 {
-    return g_object_new(TRI_TYPE_CARD, NULL);
+    return g_object_new(TRI_TYPE_CARD, nullptr);
 }

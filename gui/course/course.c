@@ -33,7 +33,7 @@ void tri_course_set_guide(struct tri_course *course, struct tri_guide *guide)
         tri_deck_stop_loading(deck);
     course->guide = guide;
     course->shown = deck->sides[0];
-    tri_desk_set_guide(course->desk, guide ? guide->widget : NULL);
+    tri_desk_set_guide(course->desk, guide ? guide->widget : nullptr);
     if (guide)
         gtk_widget_set_visible(guide->widget, TRUE);
     else
@@ -43,7 +43,7 @@ void tri_course_set_guide(struct tri_course *course, struct tri_guide *guide)
 void tri_course_complain(struct tri_course *course, const char *heading, const char *text)
 {
     if (!course->window->deck->sides[0] && !is_screen(course->window, "start"))
-        gtk_widget_activate_action(GTK_WIDGET(course->window), "win.start-page", NULL);
+        gtk_widget_activate_action(GTK_WIDGET(course->window), "win.start-page", nullptr);
     tri_window_complain(course->window, heading, text);
 }
 
@@ -70,7 +70,7 @@ void tri_course_check_progress(struct tri_course *course, GError *error)
 {
     if (error && !course->progress_failed)
         tri_window_complain(course->window, _("Your Progress Is Not Being Saved"), error->message);
-    course->progress_failed |= error != NULL;
+    course->progress_failed |= error != nullptr;
     g_clear_error(&error);
 }
 
@@ -82,7 +82,7 @@ static void on_changed(TriWindow *window, unsigned changes)
     tri_desk_set_text_scale(course->desk,
                             window->stage->text_scale * (window->presenting ? 1.12 : 1));
     if (course->guide && window->deck->sides[0] != course->shown)
-        tri_course_set_guide(course, NULL);
+        tri_course_set_guide(course, nullptr);
     if (course->guide && course->guide->class->moved && changes & TRI_CHANGED_STEP)
         course->guide->class->moved(course->guide);
 }
@@ -110,7 +110,7 @@ static gboolean focus_wants(TriWindow *window, guint key)
            (in_view || GTK_IS_BUTTON(focus) || gtk_widget_is_ancestor(focus, window->panel));
 }
 
-static gboolean on_key(TriWindow *window, guint key, G_GNUC_UNUSED guint code,
+static gboolean on_key(TriWindow *window, guint key, [[maybe_unused]] guint code,
                        GdkModifierType modifiers)
 {
     struct tri_guide *guide = course_of(window)->guide;
@@ -131,7 +131,7 @@ static gboolean on_key(TriWindow *window, guint key, G_GNUC_UNUSED guint code,
 static char *lesson_to_resume(void)
 {
     g_autofree char *latest = tri_standing_latest();
-    g_autoptr(TriLesson) lesson = latest ? tri_lesson_load(latest, NULL) : NULL;
+    g_autoptr(TriLesson) lesson = latest ? tri_lesson_load(latest, nullptr) : nullptr;
     if (!lesson)
         return g_strdup(TRI_FIRST_LESSON);
     struct tri_standing standing = tri_standing_of(latest);
@@ -156,7 +156,7 @@ void tri_course_open(TriWindow *window, const char *name)
         tri_open_puzzle(course_of(window), name);
         return;
     }
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autofree char *chosen = name ? g_strdup(name) : lesson_to_resume();
     g_autoptr(TriLesson) lesson = tri_lesson_load(chosen, &error);
     if (lesson)
@@ -167,15 +167,15 @@ void tri_course_open(TriWindow *window, const char *name)
 
 static void open_named(TriWindow *window, GVariant *name)
 {
-    tri_course_open(window, g_variant_get_string(name, NULL));
+    tri_course_open(window, g_variant_get_string(name, nullptr));
 }
 
-static void browse(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void browse(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     tri_show_browser(course_of(window));
 }
 
-static void open_playground(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void open_playground(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     tri_open_playground(course_of(window));
 }
@@ -208,7 +208,7 @@ gboolean tri_course_take_from(TriWindow *window, TriWindow *closed)
         tri_course_open(window, name);
     else if (name)
         tri_open_playground(course_of(window));
-    return name != NULL;
+    return name != nullptr;
 }
 
 static void load_style(void)
@@ -238,9 +238,9 @@ static TriDesk *put_on_desk(GtkWidget *views)
 void tri_course_attach(TriWindow *window)
 {
     static const struct tri_command commands[] = {
-        {"lessons", browse, NULL, NULL, FALSE},
-        {"lesson", open_named, "s", NULL, FALSE},
-        {"playground", open_playground, NULL, NULL, FALSE},
+        {"lessons", browse, nullptr, nullptr, FALSE},
+        {"lesson", open_named, "s", nullptr, FALSE},
+        {"playground", open_playground, nullptr, nullptr, FALSE},
     };
     load_style();
     struct tri_course *course = g_new0(struct tri_course, 1);
@@ -257,6 +257,6 @@ void tri_course_attach(TriWindow *window)
     g_signal_connect_swapped(window->deck, "changed", G_CALLBACK(on_changed), window);
     g_signal_connect_object(window->screens, "notify::visible-child", G_CALLBACK(on_screen), window,
                             G_CONNECT_SWAPPED);
-    g_signal_connect(window, "close-request", G_CALLBACK(on_close_request), NULL);
-    g_signal_connect(window, "unrealize", G_CALLBACK(detach), NULL);
+    g_signal_connect(window, "close-request", G_CALLBACK(on_close_request), nullptr);
+    g_signal_connect(window, "unrealize", G_CALLBACK(detach), nullptr);
 }

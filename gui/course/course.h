@@ -6,7 +6,7 @@
 /* Gives the window the commands win.lessons, win.lesson and win.playground. */
 void tri_course_attach(TriWindow *window);
 
-/* Opens a lesson or a puzzle by its name or path. If `name` is NULL, it is the lesson that the
+/* Opens a lesson or a puzzle by its name or path. If `name` is nullptr, it is the lesson that the
  * student has come to, which is at first the first. */
 void tri_course_open(TriWindow *window, const char *name);
 

@@ -50,10 +50,11 @@ static enum tri_view telling_view(const char *const *names)
 
 GdkTexture *tri_lesson_cover(const char *name, const struct tri_theme *theme, GCancellable *cancel)
 {
-    g_autoptr(TriLesson) lesson = tri_lesson_load(name, NULL);
-    g_autoptr(TriTour) tour = lesson ? tri_tour_new(lesson, TRI_TOUR_COVER, cancel, NULL) : NULL;
+    g_autoptr(TriLesson) lesson = tri_lesson_load(name, nullptr);
+    g_autoptr(TriTour) tour =
+        lesson ? tri_tour_new(lesson, TRI_TOUR_COVER, cancel, nullptr) : nullptr;
     if (!tour)
-        return NULL;
+        return nullptr;
     const struct tri_picture *picture = &tour->pages[tour->cover].outcome;
     return draw(picture->panes[0].recording, picture->panes[0].step, telling_view(picture->views),
                 theme);
@@ -62,14 +63,14 @@ GdkTexture *tri_lesson_cover(const char *name, const struct tri_theme *theme, GC
 /* Halfway through a run that goes well, which gives nothing away. */
 GdkTexture *tri_puzzle_cover(const char *name, const struct tri_theme *theme)
 {
-    g_autoptr(TriScenario) puzzle = tri_puzzle_load(name, NULL);
-    g_autoptr(TriSession) session = puzzle ? tri_session_new(puzzle, NULL, NULL) : NULL;
+    g_autoptr(TriScenario) puzzle = tri_puzzle_load(name, nullptr);
+    g_autoptr(TriSession) session = puzzle ? tri_session_new(puzzle, nullptr, nullptr) : nullptr;
     if (!session)
-        return NULL;
+        return nullptr;
     tri_session_finish(session);
-    g_autoptr(TriRecording) recording = tri_record_session(session, NULL);
+    g_autoptr(TriRecording) recording = tri_record_session(session, nullptr);
     if (!recording)
-        return NULL;
+        return nullptr;
     struct tri_progress progress = tri_recording_progress(recording);
     return draw(recording, (progress.ready_step + progress.steps) / 2, TRI_VIEW_OBJECTS, theme);
 }

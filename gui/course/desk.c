@@ -64,7 +64,7 @@ static gboolean has_guide(const TriDesk *desk)
 static int least(GtkWidget *widget, GtkOrientation orientation)
 {
     int size;
-    gtk_widget_measure(widget, orientation, -1, &size, NULL, NULL, NULL);
+    gtk_widget_measure(widget, orientation, -1, &size, nullptr, nullptr, nullptr);
     return size;
 }
 
@@ -113,7 +113,7 @@ static gboolean place_card(TriDesk *desk, TriCard *card, int width, int height)
     return upright == is_wide(tri_desk_size(desk));
 }
 
-static void size_allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int baseline)
+static void size_allocate(GtkWidget *widget, int width, int height, [[maybe_unused]] int baseline)
 {
     TriDesk *desk = TRI_DESK(widget);
     gboolean suits = !has_guide(desk) || desk->font == suitable_font(desk);
@@ -132,9 +132,9 @@ static void size_allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSE
 }
 
 /* The least is with the guide under the views, where it goes in a small window. */
-static void measure(GtkWidget *widget, GtkOrientation orientation, G_GNUC_UNUSED int for_size,
-                    int *minimum, int *natural, G_GNUC_UNUSED int *minimum_baseline,
-                    G_GNUC_UNUSED int *natural_baseline)
+static void measure(GtkWidget *widget, GtkOrientation orientation, [[maybe_unused]] int for_size,
+                    int *minimum, int *natural, [[maybe_unused]] int *minimum_baseline,
+                    [[maybe_unused]] int *natural_baseline)
 {
     TriDesk *desk = TRI_DESK(widget);
     int views = least(desk->views, orientation);
@@ -172,8 +172,8 @@ void tri_desk_set_guide(TriDesk *desk, GtkWidget *guide)
     g_clear_pointer(&desk->guide, gtk_widget_unparent);
     desk->guide = guide;
     if (guide)
-        gtk_widget_insert_after(guide, GTK_WIDGET(desk), NULL);
-    tri_desk_set_stand_in(desk, NULL);
+        gtk_widget_insert_after(guide, GTK_WIDGET(desk), nullptr);
+    tri_desk_set_stand_in(desk, nullptr);
     adapt(desk);
 }
 
@@ -210,7 +210,7 @@ static void tri_desk_init(TriDesk *desk)
 
 TriDesk *tri_desk_new(GtkWidget *views)
 {
-    TriDesk *desk = g_object_new(TRI_TYPE_DESK, NULL);
+    TriDesk *desk = g_object_new(TRI_TYPE_DESK, nullptr);
     desk->views = views;
     gtk_widget_set_parent(views, GTK_WIDGET(desk));
     return desk;

@@ -10,9 +10,9 @@
 G_DECLARE_FINAL_TYPE(TriDesk, tri_desk, TRI, DESK, GtkWidget)
 
 TriDesk *tri_desk_new(GtkWidget *views);
-void tri_desk_set_guide(TriDesk *desk, GtkWidget *guide); /* may be NULL; ends any stand-in */
+void tri_desk_set_guide(TriDesk *desk, GtkWidget *guide); /* may be nullptr; ends any stand-in */
 
-/* Shown in place of the views while they have nothing to do with the guide. NULL ends that. */
+/* Shown in place of the views while they have nothing to do with the guide. nullptr ends that. */
 void tri_desk_set_stand_in(TriDesk *desk, GtkWidget *stand_in);
 
 /* A guide's text grows with the window, and by this factor. */

@@ -7,7 +7,7 @@
 static char *bytes_of(const char *path)
 {
     char *bytes;
-    return path && g_file_get_contents(path, &bytes, NULL, NULL) ? bytes : NULL;
+    return path && g_file_get_contents(path, &bytes, nullptr, nullptr) ? bytes : nullptr;
 }
 
 static void remember(struct tri_text_file *file, const char *path, const char *text,
@@ -33,8 +33,8 @@ gboolean tri_text_file_write(struct tri_text_file *file, const char *path, const
                              GError **error)
 {
     g_autoptr(GFile) place = g_file_new_for_path(path);
-    if (!g_file_replace_contents(place, text, strlen(text), NULL, FALSE, G_FILE_CREATE_NONE, NULL,
-                                 NULL, error))
+    if (!g_file_replace_contents(place, text, strlen(text), nullptr, FALSE, G_FILE_CREATE_NONE,
+                                 nullptr, nullptr, error))
         return FALSE;
     remember(file, path, text, text);
     return TRUE;
@@ -57,7 +57,7 @@ void tri_text_file_forget(struct tri_text_file *file)
 
 static char *drafts_folder(void)
 {
-    return g_build_filename(g_get_user_state_dir(), "tricolor", "drafts", NULL);
+    return g_build_filename(g_get_user_state_dir(), "tricolor", "drafts", nullptr);
 }
 
 gboolean tri_draft_keep(struct tri_text_file *draft, const char *text, GError **error)
@@ -89,10 +89,10 @@ GPtrArray *tri_drafts_list(void)
     g_autofree char *path = drafts_folder();
     g_autoptr(GFile) folder = g_file_new_for_path(path);
     g_autoptr(GFileEnumerator) files =
-        g_file_enumerate_children(folder, "standard::name,time::*", 0, NULL, NULL);
+        g_file_enumerate_children(folder, "standard::name,time::*", 0, nullptr, nullptr);
     GPtrArray *drafts = g_ptr_array_new_with_free_func(g_object_unref);
     GFileInfo *info;
-    while (files && g_file_enumerator_iterate(files, &info, NULL, NULL, NULL) && info)
+    while (files && g_file_enumerator_iterate(files, &info, nullptr, nullptr, nullptr) && info)
         if (g_str_has_suffix(g_file_info_get_name(info), ".scenario"))
             g_ptr_array_add(drafts, g_object_ref(info));
     g_ptr_array_sort(drafts, newest_first);
@@ -102,5 +102,5 @@ GPtrArray *tri_drafts_list(void)
 char *tri_draft_path(GFileInfo *draft)
 {
     g_autofree char *folder = drafts_folder();
-    return g_build_filename(folder, g_file_info_get_name(draft), NULL);
+    return g_build_filename(folder, g_file_info_get_name(draft), nullptr);
 }

@@ -7,7 +7,7 @@
 
 #include <gio/gio.h>
 
-/* A file, and what this window last saw in it. All NULL if there is none. */
+/* A file, and what this window last saw in it. All nullptr if there is none. */
 struct tri_text_file {
     char *path;
     char *text;  /* as the editor has it */

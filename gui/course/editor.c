@@ -22,14 +22,14 @@ GtkTextView *tri_editor_new(void)
 {
     g_autoptr(GtkSourceBuffer) source = gtk_source_buffer_new_with_language(scenario_language());
     GtkTextBuffer *buffer = GTK_TEXT_BUFFER(source);
-    gtk_text_buffer_create_tag(buffer, "goroutine", NULL);
-    gtk_text_buffer_create_tag(buffer, "faulty-line", NULL);
-    gtk_text_buffer_create_tag(buffer, "fault", "underline", PANGO_UNDERLINE_ERROR, NULL);
+    gtk_text_buffer_create_tag(buffer, "goroutine", nullptr);
+    gtk_text_buffer_create_tag(buffer, "faulty-line", nullptr);
+    gtk_text_buffer_create_tag(buffer, "fault", "underline", PANGO_UNDERLINE_ERROR, nullptr);
     GtkTextView *editor =
         g_object_new(GTK_SOURCE_TYPE_VIEW, "buffer", buffer, "monospace", TRUE, "show-line-numbers",
                      TRUE, "auto-indent", TRUE, "insert-spaces-instead-of-tabs", TRUE, "tab-width",
                      4, "smart-backspace", TRUE, "wrap-mode", GTK_WRAP_WORD_CHAR, "left-margin", 6,
-                     "right-margin", 6, "top-margin", 6, "bottom-margin", 6, NULL);
+                     "right-margin", 6, "top-margin", 6, "bottom-margin", 6, nullptr);
     gtk_accessible_update_property(GTK_ACCESSIBLE(editor), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    _("Scenario"), -1);
     return editor;
@@ -39,7 +39,7 @@ static void color_tag(GtkTextView *editor, const char *tag, const char *property
 {
     GtkTextTagTable *tags = gtk_text_buffer_get_tag_table(gtk_text_view_get_buffer(editor));
     GdkRGBA color = {(rgb >> 16) / 255.0F, (rgb >> 8 & 255) / 255.0F, (rgb & 255) / 255.0F, 1};
-    g_object_set(gtk_text_tag_table_lookup(tags, tag), property, &color, NULL);
+    g_object_set(gtk_text_tag_table_lookup(tags, tag), property, &color, nullptr);
 }
 
 void tri_editor_set_theme(GtkTextView *editor, const struct tri_theme *theme)
@@ -58,7 +58,7 @@ void tri_editor_set_theme(GtkTextView *editor, const struct tri_theme *theme)
 char *tri_editor_text(GtkTextView *editor)
 {
     char *text;
-    g_object_get(gtk_text_view_get_buffer(editor), "text", &text, NULL);
+    g_object_get(gtk_text_view_get_buffer(editor), "text", &text, nullptr);
     return text;
 }
 
@@ -91,7 +91,7 @@ static void tag_line(GtkTextBuffer *buffer, const char *tag, unsigned line)
     gtk_text_buffer_apply_tag_by_name(buffer, tag, &start, &end);
 }
 
-static gboolean is_space(gunichar letter, G_GNUC_UNUSED gpointer data)
+static gboolean is_space(gunichar letter, [[maybe_unused]] gpointer data)
 {
     return g_unichar_isspace(letter);
 }
@@ -111,7 +111,7 @@ void tri_editor_mark_error(GtkTextView *editor, unsigned line, unsigned column)
     if (gtk_text_iter_ends_line(&start) && !gtk_text_iter_starts_line(&start))
         gtk_text_iter_backward_char(&start); /* something is missing after this */
     GtkTextIter end = start;
-    gtk_text_iter_forward_find_char(&end, is_space, NULL, NULL);
+    gtk_text_iter_forward_find_char(&end, is_space, nullptr, nullptr);
     gtk_text_buffer_apply_tag_by_name(buffer, "fault", &start, &end);
     tag_line(buffer, "faulty-line", line);
 }
@@ -133,7 +133,7 @@ void tri_editor_mark_goroutines(GtkTextView *editor, const struct tri_state *sta
 {
     GtkTextBuffer *buffer = gtk_text_view_get_buffer(editor);
     remove_tag(buffer, "goroutine");
-    for (const struct tri_g_state *g = state ? tri_state_next_g(state, 0) : NULL; g;
+    for (const struct tri_g_state *g = state ? tri_state_next_g(state, 0) : nullptr; g;
          g = tri_state_next_g(state, g->id + 1ULL))
         if (g->line)
             tag_line(buffer, "goroutine", g->line);

@@ -16,5 +16,5 @@ void tri_editor_set_text(GtkTextView *editor, const char *text); /* forgets the 
 void tri_editor_mark_error(GtkTextView *editor, unsigned line, unsigned column);
 void tri_editor_go_to_error(GtkTextView *editor);
 
-/* Tints the line at which each goroutine stands; none if `state` is NULL. */
+/* Tints the line at which each goroutine stands; none if `state` is nullptr. */
 void tri_editor_mark_goroutines(GtkTextView *editor, const struct tri_state *state);

@@ -13,7 +13,7 @@ struct tri_guide;
 struct tri_guide_class {
     /* Gets each key before the window does, and returns whether it took it. */
     gboolean (*key)(struct tri_guide *guide, guint key, GdkModifierType modifiers);
-    void (*moved)(struct tri_guide *guide); /* the step has changed; may be NULL */
+    void (*moved)(struct tri_guide *guide); /* the step has changed; may be nullptr */
     void (*leave)(struct tri_guide *guide); /* its widget is still on the desk */
 };
 
@@ -34,16 +34,16 @@ struct tri_guide {
     const struct tri_guide_class *class;
     struct tri_course *course;
     GtkWidget *widget;
-    const char *name; /* for tri_course_open(); NULL if it belongs to the playground */
+    const char *name; /* for tri_course_open(); nullptr if it belongs to the playground */
 };
 
-/* Makes the present guide leave. `guide` may be NULL. */
+/* Makes the present guide leave. `guide` may be nullptr. */
 void tri_course_set_guide(struct tri_course *course, struct tri_guide *guide);
 
 /* Something did not open. If nothing else is open, the start page takes its place. */
 void tri_course_complain(struct tri_course *course, const char *heading, const char *text);
 
-/* Takes the documents; `second` may be NULL. */
+/* Takes the documents; `second` may be nullptr. */
 void tri_course_show(struct tri_course *course, struct tri_document *first,
                      struct tri_document *second);
 

@@ -18,7 +18,7 @@ struct reader {
     struct tri_guide guide;
     struct tri_lesson *lesson;
     GCancellable *preparing;
-    struct tri_tour *tour; /* NULL until its runs are made */
+    struct tri_tour *tour; /* nullptr until its runs are made */
     int *answers;          /* for each page */
     size_t page;
     gboolean turning;
@@ -67,8 +67,8 @@ static unsigned views_named(const char *const *names)
 static gboolean shows_runs(const TriDeck *deck, const struct tri_picture *picture)
 {
     for (size_t side = 0; side < TRI_SIDES; side++) {
-        const void *shown = deck->sides[side] ? deck->sides[side]->recording : NULL;
-        if (shown != (side < picture->pane_count ? picture->panes[side].recording : NULL))
+        const void *shown = deck->sides[side] ? deck->sides[side]->recording : nullptr;
+        if (shown != (side < picture->pane_count ? picture->panes[side].recording : nullptr))
             return FALSE;
     }
     return TRUE;
@@ -86,13 +86,13 @@ static struct tri_document *document_for(const struct reader *reader, size_t sid
 {
     const struct tri_picture *picture = picture_of(reader);
     if (side >= picture->pane_count)
-        return NULL;
+        return nullptr;
     const struct tri_pane *pane = &picture->panes[side];
     struct tri_document *document =
         tri_document_new(pane->recording, tri_lesson_title(reader->lesson));
     if (picture->pane_count > 1 && *pane->caption) {
         g_autofree char *own = design_of(pane), *other = design_of(&picture->panes[!side]);
-        document->caption = g_str_equal(own, other) ? g_strdup(pane->caption) : NULL;
+        document->caption = g_str_equal(own, other) ? g_strdup(pane->caption) : nullptr;
     }
     return document;
 }
@@ -135,7 +135,7 @@ static void write_answer(const struct reader *reader)
     if (chosen != REVEALED)
         tri_card_add_text(reader->card, wrong ? _("Not quite.") : _("Right."),
                           wrong ? "bad" : "good");
-    tri_card_add_markup(reader->card, page->explanation, NULL);
+    tri_card_add_markup(reader->card, page->explanation, nullptr);
     tri_card_add_reminder(reader->card, page->text);
     if (wrong)
         tri_card_add_choice(reader->card, chosen, page->choices[chosen], TRI_CHOICE_WRONG);
@@ -183,7 +183,7 @@ static void write_card(const struct reader *reader)
     if (answered)
         write_answer(reader);
     else
-        tri_card_add_markup(reader->card, page->text, NULL);
+        tri_card_add_markup(reader->card, page->text, nullptr);
     for (size_t i = 0; is_asking(reader) && i < page->choice_count; i++)
         tri_card_add_choice(reader->card, i, page->choices[i], TRI_CHOICE_OPEN);
     if (opening)
@@ -204,7 +204,7 @@ static void write_card(const struct reader *reader)
 static void show_page(struct reader *reader)
 {
     const char *name = tri_lesson_name(reader->lesson);
-    GError *error = NULL;
+    GError *error = nullptr;
     show_picture(reader);
     write_card(reader);
     if (tri_standing_turn_to(name, reader->page, &error) && is_at_end(reader))
@@ -224,7 +224,7 @@ static void turn_to(struct reader *reader, size_t page)
 
 static void answer(struct reader *reader, unsigned choice)
 {
-    GError *error = NULL;
+    GError *error = nullptr;
     reader->answers[reader->page] = (int)choice;
     tri_standing_answer(tri_lesson_name(reader->lesson), reader->page,
                         choice == page_of(reader)->answer, &error);
@@ -240,7 +240,7 @@ static void open_next_lesson(struct reader *reader)
     if (next)
         tri_open_lesson(course, next);
     else
-        gtk_widget_activate_action(GTK_WIDGET(course->window), "win.lessons", NULL);
+        gtk_widget_activate_action(GTK_WIDGET(course->window), "win.lessons", nullptr);
 }
 
 static void go_on(struct reader *reader)
@@ -342,12 +342,12 @@ static void finish_preparing(void *data, void *owner)
     struct reader *reader = owner;
     if (!preparation->tour) {
         struct tri_course *course = reader->guide.course;
-        tri_course_set_guide(course, NULL);
+        tri_course_set_guide(course, nullptr);
         tri_course_complain(course, _("Could Not Open the Lesson"), preparation->error->message);
         return;
     }
     reader->tour = g_steal_pointer(&preparation->tour);
-    tri_desk_set_stand_in(reader->guide.course->desk, NULL);
+    tri_desk_set_stand_in(reader->guide.course->desk, nullptr);
     reader->answers = g_new0(int, reader->tour->page_count);
     forget_answers(reader);
     unsigned page = tri_standing_of(tri_lesson_name(reader->lesson)).page;
@@ -409,11 +409,11 @@ void tri_open_lesson(struct tri_course *course, struct tri_lesson *lesson)
     tri_desk_set_stand_in(course->desk,
                           g_object_new(GTK_TYPE_SPINNER, "spinning", TRUE, "width-request",
                                        SPINNER_SIZE, "height-request", SPINNER_SIZE, "halign",
-                                       GTK_ALIGN_CENTER, "valign", GTK_ALIGN_CENTER, NULL));
+                                       GTK_ALIGN_CENTER, "valign", GTK_ALIGN_CENTER, nullptr));
 
     tri_card_add_text(reader->card, tri_lesson_title(lesson), "headline");
     write_goal(reader);
-    tri_card_add_text(reader->card, _("Running this lesson on the collector…"), NULL);
+    tri_card_add_text(reader->card, _("Running this lesson on the collector…"), nullptr);
     tri_card_announce(reader->card);
     struct preparation *preparation = g_new0(struct preparation, 1);
     preparation->lesson = tri_lesson_ref(lesson);

@@ -55,10 +55,10 @@ static struct tri_recording *read_back(int fd, gboolean written, GError **error)
 {
     if (!written) {
         close(fd);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(TriInput) input = tri_input_open_as(fd, "scenario", TRI_FORMAT_TRICOLOR, error);
-    struct tri_recording *recording = input ? tri_recording_new(input, error) : NULL;
+    struct tri_recording *recording = input ? tri_recording_new(input, error) : nullptr;
     if (recording)
         tri_recording_index(recording);
     return recording;
@@ -70,16 +70,16 @@ struct tri_recording *tri_play_run(const struct tri_play *play, struct tri_outco
     struct tri_settings settings = play->settings;
     int fd = open_memory(error);
     if (fd < 0)
-        return NULL;
+        return nullptr;
     settings.trace_fd = fd;
     *outcome = tri_scenario_run(play->scenario, &settings, error);
-    return read_back(fd, *outcome != NULL, error);
+    return read_back(fd, *outcome != nullptr, error);
 }
 
 struct tri_recording *tri_record_session(const struct tri_session *session, GError **error)
 {
     int fd = open_memory(error);
-    return fd < 0 ? NULL : read_back(fd, tri_session_record(session, fd, error), error);
+    return fd < 0 ? nullptr : read_back(fd, tri_session_record(session, fd, error), error);
 }
 
 char *tri_outcome_sentence(const struct tri_outcome *outcome)
@@ -93,7 +93,7 @@ char *tri_outcome_sentence(const struct tri_outcome *outcome)
                                         "Nothing was lost. The collector restarted %u times.",
                                         restarts),
                                restarts);
-    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GString) names = g_string_new(nullptr);
     for (guint i = 0; i < lost->len; i++)
         g_string_append_printf(names, "%s%s", i ? ", " : "", (const char *)lost->pdata[i]);
     return g_strdup_printf(ngettext("%s is lost: reachable, yet unmarked when marking ended.",

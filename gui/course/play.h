@@ -11,7 +11,7 @@ struct tri_play {
     struct tri_settings settings;
 };
 
-/* Takes the scenario. NULL settings mean its own. */
+/* Takes the scenario. nullptr settings mean its own. */
 struct tri_play *tri_play_new(struct tri_scenario *scenario, const struct tri_settings *settings);
 struct tri_play *tri_play_ref(struct tri_play *play);
 void tri_play_unref(struct tri_play *play);

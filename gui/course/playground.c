@@ -43,7 +43,7 @@ static TriWindow *window_of(const struct tri_playground *playground)
 /* ---- What it says under the text ---- */
 
 /* "playground:3:7: cause" reads better as "Line 3: Cause". */
-static gboolean name_line(const GMatchInfo *match, GString *result, G_GNUC_UNUSED gpointer data)
+static gboolean name_line(const GMatchInfo *match, GString *result, [[maybe_unused]] gpointer data)
 {
     g_autofree char *line = g_match_info_fetch(match, 1), *cause = g_match_info_fetch(match, 2);
     if (*line)
@@ -56,8 +56,9 @@ static gboolean name_line(const GMatchInfo *match, GString *result, G_GNUC_UNUSE
 static void set_message(GtkLabel *label, const char *message)
 {
     g_autoptr(GRegex) place =
-        g_regex_new("^" TEXT_NAME ":(\\d*)(?::\\d+)?:? (.*)", G_REGEX_MULTILINE, 0, NULL);
-    g_autofree char *text = g_regex_replace_eval(place, message, -1, 0, 0, name_line, NULL, NULL);
+        g_regex_new("^" TEXT_NAME ":(\\d*)(?::\\d+)?:? (.*)", G_REGEX_MULTILINE, 0, nullptr);
+    g_autofree char *text =
+        g_regex_replace_eval(place, message, -1, 0, 0, name_line, nullptr, nullptr);
     gtk_label_set_text(label, g_strchug(text));
     gtk_widget_set_visible(GTK_WIDGET(label), *text != '\0');
 }
@@ -67,10 +68,10 @@ static void say(struct tri_playground *playground, const char *verdict, const ch
 {
     set_message(playground->verdict, verdict);
     set_message(playground->details, details);
-    g_object_set(playground->verdict, "css-classes", (const char *[]){tone, NULL}, NULL);
+    g_object_set(playground->verdict, "css-classes", (const char *[]){tone, nullptr}, nullptr);
     gtk_widget_set_visible(playground->cancel, playground->watching != 0);
     gtk_widget_set_visible(playground->spinner, playground->watching != 0);
-    gtk_widget_set_visible(playground->keep, playground->found != NULL);
+    gtk_widget_set_visible(playground->keep, playground->found != nullptr);
 }
 
 static void say_fault(struct tri_playground *playground, const char *message, const char *tone)
@@ -84,31 +85,32 @@ static void say_fault(struct tri_playground *playground, const char *message, co
 static void stop_trial(struct tri_playground *playground)
 {
     tri_errand_cancel(&playground->trying);
-    playground->trial = NULL;
+    playground->trial = nullptr;
     g_clear_handle_id(&playground->watching, g_source_remove);
     g_clear_pointer(&playground->found, g_free);
 }
 
-/* Says what is wrong, if anything. NULL if the text cannot run. */
+/* Says what is wrong, if anything. nullptr if the text cannot run. */
 static struct tri_play *check(struct tri_playground *playground)
 {
     g_clear_handle_id(&playground->checking, g_source_remove);
     stop_trial(playground);
     g_autofree char *text = tri_editor_text(playground->editor);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     struct tri_scenario *scenario = tri_scenario_parse(TEXT_NAME, text, strlen(text), &error);
     unsigned line = 0, column = 0;
     gboolean placed = !scenario && tri_scenario_error_place(error, TEXT_NAME, &line, &column);
     tri_editor_mark_error(playground->editor, placed ? line : 0, column);
     if (!scenario) {
         say_fault(playground, error->message, "bad");
-        return NULL;
+        return nullptr;
     }
-    const char *warning = tri_scenario_warnings(scenario) ? *tri_scenario_warnings(scenario) : NULL;
+    const char *warning =
+        tri_scenario_warnings(scenario) ? *tri_scenario_warnings(scenario) : nullptr;
     if (warning)
         say_fault(playground, warning, "advice");
     else
-        say(playground, "", NULL, _("No errors. Ctrl+Enter runs it."));
+        say(playground, "", nullptr, _("No errors. Ctrl+Enter runs it."));
 
     struct tri_settings settings;
     tri_scenario_settings(scenario, &settings);
@@ -131,7 +133,7 @@ static void on_edited(struct tri_playground *playground)
 {
     stop_trial(playground);
     playground->shows_text = FALSE;
-    tri_editor_mark_goroutines(playground->editor, NULL);
+    tri_editor_mark_goroutines(playground->editor, nullptr);
     g_clear_handle_id(&playground->checking, g_source_remove);
     playground->checking = g_timeout_add(CHECK_MS, check_now, playground);
 }
@@ -153,7 +155,7 @@ static void on_moved(struct tri_guide *guide)
     struct tri_playground *playground = (struct tri_playground *)guide;
     const struct tri_document *shown = window_of(playground)->deck->sides[0];
     tri_editor_mark_goroutines(playground->editor,
-                               playground->shows_text ? tri_document_step(shown)->after : NULL);
+                               playground->shows_text ? tri_document_step(shown)->after : nullptr);
 }
 
 /* Whoever was typing can go on typing. */
@@ -162,10 +164,10 @@ static void show_trial(struct tri_playground *playground, const struct tri_trial
     TriWindow *window = window_of(playground);
     GtkWidget *editor = GTK_WIDGET(playground->editor);
     gboolean typing = gtk_window_get_focus(GTK_WINDOW(window)) == editor;
-    tri_desk_set_stand_in(playground->guide.course->desk, NULL);
+    tri_desk_set_stand_in(playground->guide.course->desk, nullptr);
     tri_window_guide_views(window, tri_play_views(trial->play));
     tri_course_show(playground->guide.course,
-                    tri_document_new(trial->recording, trial->play->settings.title), NULL);
+                    tri_document_new(trial->recording, trial->play->settings.title), nullptr);
     playground->shows_text = TRUE;
     on_moved(&playground->guide);
     if (playground->plays)
@@ -203,10 +205,10 @@ static gboolean watch_trial(gpointer data)
 /* What the views showed before would pass for a run of the faulty text. */
 static void show_nothing(struct tri_playground *playground)
 {
-    tri_desk_set_stand_in(playground->guide.course->desk,
-                          g_object_new(ADW_TYPE_STATUS_PAGE, "title", _("Nothing to Show Yet"),
-                                       "description",
-                                       _("Correct the error in the scenario, then run it."), NULL));
+    tri_desk_set_stand_in(
+        playground->guide.course->desk,
+        g_object_new(ADW_TYPE_STATUS_PAGE, "title", _("Nothing to Show Yet"), "description",
+                     _("Correct the error in the scenario, then run it."), nullptr));
 }
 
 enum purpose { PREVIEW, RUN, EXPLORE };
@@ -256,7 +258,7 @@ static void cancel(struct tri_playground *playground)
 static void schedule_by_hand(struct tri_playground *playground)
 {
     g_autoptr(TriPlay) play = check(playground);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (!play)
         tri_editor_go_to_error(playground->editor);
     else if (!tri_schedule_by_hand(playground->guide.course, play, &error))
@@ -301,10 +303,10 @@ static gboolean on_key(struct tri_guide *guide, guint key, GdkModifierType modif
         gtk_menu_button_popup(playground->switches.safeguards);
         return TRUE;
     case GDK_KEY_s:
-        return gtk_widget_activate_action(guide->widget,
-                                          shifted ? "playground.save-as" : "playground.save", NULL);
+        return gtk_widget_activate_action(
+            guide->widget, shifted ? "playground.save-as" : "playground.save", nullptr);
     case GDK_KEY_o:
-        return gtk_widget_activate_action(guide->widget, "playground.open", NULL);
+        return gtk_widget_activate_action(guide->widget, "playground.open", nullptr);
     default:
         return FALSE;
     }
@@ -351,7 +353,7 @@ static struct tri_playground *playground_of(struct tri_course *course)
     struct tri_playground *playground = course->playground = g_new(struct tri_playground, 1);
     GtkTextView *editor = tri_editor_new();
     *playground = (struct tri_playground){
-        .guide = {&class, course, g_object_ref(tri_part(builder, "root")), NULL},
+        .guide = {&class, course, g_object_ref(tri_part(builder, "root")), nullptr},
         .editor = editor,
         .sheet = {.window = course->window,
                   .editor = editor,
@@ -416,7 +418,7 @@ static void append_settings(GString *text, const struct tri_state *state)
                                         "barrier",        "stacks",          "termination",
                                         "pacer",          "without",         "buffered-barrier",
                                         "allocate-white", "concurrent-sweep"};
-    g_autoptr(TriScenario) scenario = tri_scenario_parse(TEXT_NAME, text->str, text->len, NULL);
+    g_autoptr(TriScenario) scenario = tri_scenario_parse(TEXT_NAME, text->str, text->len, nullptr);
     if (!scenario)
         return;
     struct tri_settings settings;
@@ -434,7 +436,7 @@ static void append_settings(GString *text, const struct tri_state *state)
 void tri_open_playground_on_shown(struct tri_course *course)
 {
     const struct tri_state *state = tri_document_step(course->window->deck->sides[0])->after;
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (uint64_t line = 1; line <= state->source_lines; line++)
         g_string_append_printf(text, "%s\n", tri_state_name(state, TRI_NAMED_SOURCE, line) ?: "");
     append_settings(text, state);

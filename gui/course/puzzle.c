@@ -12,7 +12,7 @@
 
 struct board {
     struct tri_guide guide;
-    char *name; /* NULL if it came from the playground */
+    char *name; /* nullptr if it came from the playground */
     struct tri_play *play;
     struct tri_session *session;
     struct tri_outcome *guarded; /* while the replay with the safeguard on is shown */
@@ -30,7 +30,7 @@ struct board {
 
 char *tri_puzzle_key(const char *name)
 {
-    return g_strconcat("puzzle/", name, NULL);
+    return g_strconcat("puzzle/", name, nullptr);
 }
 
 static const char *goal_of(const struct board *board)
@@ -139,7 +139,7 @@ static void write_situation(const struct board *board)
 
 static void write_task(const struct board *board)
 {
-    tri_card_add_text(board->card, tri_scenario_summary(board->play->scenario), NULL);
+    tri_card_add_text(board->card, tri_scenario_summary(board->play->scenario), nullptr);
     if (goal_of(board)) {
         g_autofree char *goal = g_markup_printf_escaped(_("<b>Goal:</b> %s"), goal_of(board));
         tri_card_add_markup(board->card, goal, "note");
@@ -155,7 +155,7 @@ static void write_solution(const struct board *board)
     tri_card_add_text(board->card,
                       board->guarded ? _("The same moves, with the safeguard on") : _("Solved!"),
                       "good");
-    tri_card_add_text(board->card, result, NULL);
+    tri_card_add_text(board->card, result, nullptr);
     tri_card_add_text(board->card, tri_puzzle_moral(board->play->scenario), "note");
 }
 
@@ -199,7 +199,7 @@ static void complain(const struct board *board, const GError *error)
 /* Shows the session, and returns its last step. The deck is left where a viewer starts. */
 static uint64_t show_session(struct board *board, const struct tri_session *session)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(TriRecording) recording = tri_record_session(session, &error);
     tri_travel_stop(&board->travel);
     if (!recording) {
@@ -207,7 +207,7 @@ static uint64_t show_session(struct board *board, const struct tri_session *sess
         return 0;
     }
     const char *title = board->play->settings.title;
-    tri_course_show(board->guide.course, tri_document_new(recording, title), NULL);
+    tri_course_show(board->guide.course, tri_document_new(recording, title), nullptr);
     return tri_recording_progress(recording).steps;
 }
 
@@ -215,7 +215,7 @@ static uint64_t show_session(struct board *board, const struct tri_session *sess
 static void show_position(struct board *board)
 {
     TriDeck *deck = board->guide.course->window->deck;
-    struct tri_thing selection = board->last_step ? deck->selection : (struct tri_thing){0};
+    struct tri_thing selection = board->last_step ? deck->selection : (struct tri_thing){};
     uint64_t from = board->last_step;
     tri_errand_cancel(&board->thinking);
     g_clear_pointer(&board->guarded, tri_outcome_free);
@@ -236,7 +236,7 @@ static void show_result(struct board *board)
     if (!board->name || !is_solved(board))
         return;
     g_autofree char *key = tri_puzzle_key(board->name);
-    GError *error = NULL;
+    GError *error = nullptr;
     tri_standing_finish(key, &error);
     tri_course_check_progress(board->guide.course, error);
 }
@@ -291,7 +291,7 @@ static void start_over(struct board *board)
 
 static void replay_guarded(struct board *board)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(TriSession) guarded = tri_puzzle_replay_guarded(board->session, &error);
     if (!guarded) {
         complain(board, error);
@@ -310,7 +310,7 @@ struct question {
     struct tri_hint hint;
 };
 
-static bool is_wanted(G_GNUC_UNUSED const struct tri_findings *so_far, void *cancel)
+static bool is_wanted([[maybe_unused]] const struct tri_findings *so_far, void *cancel)
 {
     return !g_cancellable_is_cancelled(cancel);
 }
@@ -344,7 +344,7 @@ static void ask(struct board *board)
     static const struct tri_errand errand = {think, give_hint, free_question};
     if (!goal_of(board) || is_solved(board) || board->thinking)
         return;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     struct tri_session *copy = tri_session_copy(board->session, &error);
     if (!copy) {
         complain(board, error);
@@ -364,7 +364,7 @@ static void save_as(void *data, const char *path)
     struct board *board = data;
     TriWindow *window = board->guide.course->window;
     g_autofree char *text = tri_session_write(board->session);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (g_file_set_contents(path, text, -1, &error))
         tri_window_notice(window, _("The solution was saved"));
     else
@@ -381,7 +381,7 @@ static void save(struct board *board)
     }
     g_autofree char *base = g_path_get_basename(board->name);
     base[strcspn(base, ".")] = '\0';
-    g_autofree char *suggestion = g_strconcat(base, "-solution.scenario", NULL);
+    g_autofree char *suggestion = g_strconcat(base, "-solution.scenario", nullptr);
     tri_choose_file(GTK_WINDOW(course->window), _("Save the Solution"), suggestion, save_as, board);
 }
 
@@ -399,7 +399,7 @@ static void go_on(struct board *board)
     if (*name && name[1])
         tri_open_puzzle(course, name[1]);
     else
-        gtk_widget_activate_action(GTK_WIDGET(course->window), "win.lessons", NULL);
+        gtk_widget_activate_action(GTK_WIDGET(course->window), "win.lessons", nullptr);
 }
 
 static gboolean on_control_key(struct board *board, guint key)
@@ -482,7 +482,7 @@ static void add_controls(struct board *board)
                                       board->name ? _("Page Down or Enter") : _("Ctrl+P"),
                                       G_CALLBACK(go_on), board);
     gtk_widget_add_css_class(board->replay, "suggested-action");
-    tri_set_css_class(board->next, "suggested-action", board->name != NULL);
+    tri_set_css_class(board->next, "suggested-action", board->name != nullptr);
     g_signal_connect_swapped(card, "chosen", G_CALLBACK(take_offer), board);
 }
 
@@ -500,7 +500,7 @@ static unsigned views_for(const struct board *board)
 static gboolean open_board(struct tri_course *course, struct tri_play *play, const char *name,
                            GError **error)
 {
-    static const struct tri_guide_class class = {on_key, NULL, leave};
+    static const struct tri_guide_class class = {on_key, nullptr, leave};
     struct tri_session *session = tri_session_new(play->scenario, &play->settings, error);
     if (!session)
         return FALSE;
@@ -519,14 +519,14 @@ static gboolean open_board(struct tri_course *course, struct tri_play *play, con
 
 gboolean tri_schedule_by_hand(struct tri_course *course, struct tri_play *play, GError **error)
 {
-    return open_board(course, play, NULL, error);
+    return open_board(course, play, nullptr, error);
 }
 
 void tri_open_puzzle(struct tri_course *course, const char *name)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     struct tri_scenario *puzzle = tri_puzzle_load(name, &error);
-    g_autoptr(TriPlay) play = puzzle ? tri_play_new(puzzle, NULL) : NULL;
+    g_autoptr(TriPlay) play = puzzle ? tri_play_new(puzzle, nullptr) : nullptr;
     if (!play || !open_board(course, play, name, &error))
         tri_course_complain(course, _("Could Not Open the Puzzle"), error->message);
 }

@@ -41,7 +41,7 @@ static gboolean keep(struct tri_sheet *sheet, GError **error)
 
 static gboolean keep_now(gpointer sheet)
 {
-    keep(sheet, NULL);
+    keep(sheet, nullptr);
     return G_SOURCE_REMOVE;
 }
 
@@ -55,7 +55,7 @@ static void on_edited(struct tri_sheet *sheet)
 
 gboolean tri_sheet_may_go(struct tri_sheet *sheet)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (keep(sheet, &error) || sheet->warned)
         return TRUE;
     sheet->warned = TRUE;
@@ -72,7 +72,7 @@ gboolean tri_sheet_replace(struct tri_sheet *sheet, const char *text, gboolean u
         return FALSE;
     tri_text_file_forget(&sheet->draft);
     tri_text_file_forget(&sheet->saved);
-    sheet->saved.text = unsaved ? NULL : g_strdup(text);
+    sheet->saved.text = unsaved ? nullptr : g_strdup(text);
     tri_editor_set_text(sheet->editor, text);
     return TRUE;
 }
@@ -83,21 +83,21 @@ enum origin { FROM_FILE, FROM_EXAMPLE, FROM_DRAFT };
 
 static gboolean load(struct tri_sheet *sheet, const char *path, enum origin origin, GError **error)
 {
-    struct tri_text_file file = {0};
-    keep(sheet, NULL); /* it may be this very draft */
+    struct tri_text_file file = {};
+    keep(sheet, nullptr); /* it may be this very draft */
     gboolean loaded = tri_text_file_read(&file, path, error) &&
                       tri_sheet_replace(sheet, file.text, origin != FROM_EXAMPLE);
     if (loaded && origin != FROM_EXAMPLE)
         *(origin == FROM_FILE ? &sheet->saved : &sheet->draft) = file;
     else
         tri_text_file_forget(&file);
-    keep(sheet, NULL);
+    keep(sheet, nullptr);
     return loaded;
 }
 
 static void open_from(struct tri_sheet *sheet, const char *path, enum origin origin)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (load(sheet, path, origin, &error))
         sheet->replaced(sheet->owner);
     else if (error)
@@ -111,12 +111,12 @@ static void open_chosen(void *sheet, const char *path)
 
 static void open_file(struct tri_sheet *sheet)
 {
-    tri_choose_file(GTK_WINDOW(sheet->window), _("Edit a Scenario"), NULL, open_chosen, sheet);
+    tri_choose_file(GTK_WINDOW(sheet->window), _("Edit a Scenario"), nullptr, open_chosen, sheet);
 }
 
 static void open_example(struct tri_sheet *sheet, GVariant *name)
 {
-    open_from(sheet, g_variant_get_string(name, NULL), FROM_EXAMPLE);
+    open_from(sheet, g_variant_get_string(name, nullptr), FROM_EXAMPLE);
 }
 
 static void open_draft(struct tri_sheet *sheet, GVariant *path)
@@ -130,12 +130,12 @@ static void save_to(void *data, const char *path)
 {
     struct tri_sheet *sheet = data;
     g_autofree char *text = tri_editor_text(sheet->editor);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (tri_text_file_write(&sheet->saved, path, text, &error))
         tri_window_notice(sheet->window, _("The scenario was saved"));
     else
         tri_window_complain(sheet->window, _("Could Not Save"), error->message);
-    keep(sheet, NULL);
+    keep(sheet, nullptr);
 }
 
 static void ask_where(struct tri_sheet *sheet, const char *title)
@@ -167,16 +167,16 @@ static void list_draft(GMenu *menu, GFileInfo *draft)
     g_autoptr(GDateTime) changed = g_file_info_get_modification_date_time(draft);
     g_autoptr(GDateTime) local = g_date_time_to_local(changed);
     g_autofree char *when = g_date_time_format(local, "%F %R");
-    g_autofree char *text = tri_scenario_read(path, NULL);
+    g_autofree char *text = tri_scenario_read(path, nullptr);
     g_autoptr(TriScenario) scenario =
-        text ? tri_scenario_parse(_("Untitled"), text, strlen(text), NULL) : NULL;
+        text ? tri_scenario_parse(_("Untitled"), text, strlen(text), nullptr) : nullptr;
     const char *title = scenario ? tri_scenario_title(scenario) : _("Has an error");
     g_autofree char *start = g_utf8_substring(title, 0, MIN(g_utf8_strlen(title, -1), MOST_TITLE));
-    g_autofree char *label = g_strjoin(" · ", when, start, NULL);
+    g_autofree char *label = g_strjoin(" · ", when, start, nullptr);
     tri_menu_add(menu, label, "playground.draft", g_variant_new_bytestring(path));
 }
 
-static void fill_menus(G_GNUC_UNUSED GtkMenuButton *button, gpointer data)
+static void fill_menus([[maybe_unused]] GtkMenuButton *button, gpointer data)
 {
     struct tri_sheet *sheet = data;
     g_autoptr(GPtrArray) drafts = tri_drafts_list();
@@ -187,7 +187,7 @@ static void fill_menus(G_GNUC_UNUSED GtkMenuButton *button, gpointer data)
         return;
     g_auto(GStrv) names = tri_scenario_list_shipped();
     for (char **name = names; *name; name++) {
-        g_autoptr(TriScenario) scenario = tri_scenario_load(*name, NULL);
+        g_autoptr(TriScenario) scenario = tri_scenario_load(*name, nullptr);
         tri_menu_add(sheet->examples, scenario ? tri_scenario_title(scenario) : *name,
                      "playground.example", g_variant_new_string(*name));
     }
@@ -197,13 +197,13 @@ static void fill_menus(G_GNUC_UNUSED GtkMenuButton *button, gpointer data)
 
 static void start_afresh(struct tri_sheet *sheet)
 {
-    g_autoptr(GBytes) first = g_resources_lookup_data("/tricolor/ui/first.scenario", 0, NULL);
+    g_autoptr(GBytes) first = g_resources_lookup_data("/tricolor/ui/first.scenario", 0, nullptr);
     /* Translators: a comment in a scenario, so each line begins with "#". */
     const char *advice =
         _("# Change anything, then Run. Knock out\n# deletion-barrier, then Explore.");
-    g_autofree char *text = g_strjoin("\n", advice, g_bytes_get_data(first, NULL), NULL);
+    g_autofree char *text = g_strjoin("\n", advice, g_bytes_get_data(first, nullptr), nullptr);
     tri_sheet_replace(sheet, text, FALSE);
-    keep(sheet, NULL);
+    keep(sheet, nullptr);
 }
 
 static void start_new(struct tri_sheet *sheet)
@@ -218,8 +218,8 @@ void tri_sheet_init(struct tri_sheet *sheet, GActionMap *actions, GtkMenuButton 
         const char *name, *type;
         GCallback run;
     } commands[] = {
-        {"new", NULL, G_CALLBACK(start_new)},       {"open", NULL, G_CALLBACK(open_file)},
-        {"save", NULL, G_CALLBACK(save)},           {"save-as", NULL, G_CALLBACK(save_as)},
+        {"new", nullptr, G_CALLBACK(start_new)},    {"open", nullptr, G_CALLBACK(open_file)},
+        {"save", nullptr, G_CALLBACK(save)},        {"save-as", nullptr, G_CALLBACK(save_as)},
         {"example", "s", G_CALLBACK(open_example)}, {"draft", "ay", G_CALLBACK(open_draft)},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
@@ -228,19 +228,19 @@ void tri_sheet_init(struct tri_sheet *sheet, GActionMap *actions, GtkMenuButton 
         g_signal_connect_swapped(action, "activate", commands[i].run, sheet);
         g_action_map_add_action(actions, G_ACTION(action));
     }
-    gtk_menu_button_set_create_popup_func(menu_button, fill_menus, sheet, NULL);
+    gtk_menu_button_set_create_popup_func(menu_button, fill_menus, sheet, nullptr);
     g_signal_connect_swapped(gtk_text_view_get_buffer(sheet->editor), "changed",
                              G_CALLBACK(on_edited), sheet);
 
     g_autoptr(GPtrArray) drafts = tri_drafts_list();
-    g_autofree char *newest = drafts->len ? tri_draft_path(drafts->pdata[0]) : NULL;
-    if (!newest || !load(sheet, newest, FROM_DRAFT, NULL))
+    g_autofree char *newest = drafts->len ? tri_draft_path(drafts->pdata[0]) : nullptr;
+    if (!newest || !load(sheet, newest, FROM_DRAFT, nullptr))
         start_afresh(sheet);
 }
 
 void tri_sheet_clear(struct tri_sheet *sheet)
 {
-    keep(sheet, NULL);
+    keep(sheet, nullptr);
     g_signal_handlers_disconnect_by_data(gtk_text_view_get_buffer(sheet->editor), sheet);
     tri_text_file_forget(&sheet->draft);
     tri_text_file_forget(&sheet->saved);

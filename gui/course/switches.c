@@ -20,14 +20,14 @@ static void show_count(struct tri_switches *switches)
         g_strdup_printf(ngettext("%d Safeguard Off", "%d Safeguards Off", count), count);
     gtk_menu_button_set_label(switches->safeguards, count ? some : _("Knock Out"));
     g_object_set(switches->safeguards, "css-classes",
-                 (const char *[]){count ? "tampered" : NULL, NULL}, NULL);
+                 (const char *[]){count ? "tampered" : nullptr, nullptr}, nullptr);
 }
 
 void tri_switches_init(struct tri_switches *switches, GtkDropDown *collector,
                        GtkMenuButton *safeguards)
 {
     *switches = (struct tri_switches){collector, safeguards, g_ptr_array_new(), -1, -1};
-    g_autoptr(GtkStringList) releases = gtk_string_list_new(NULL);
+    g_autoptr(GtkStringList) releases = gtk_string_list_new(nullptr);
     const char *word;
     for (size_t i = 0; (word = tri_setting_word("collector", i)); i++)
         gtk_string_list_take(releases, tri_collector_title(word));
@@ -42,7 +42,7 @@ void tri_switches_init(struct tri_switches *switches, GtkDropDown *collector,
         g_ptr_array_add(switches->checks, check);
         gtk_box_append(GTK_BOX(list), check);
     }
-    gtk_menu_button_set_popover(safeguards, g_object_new(GTK_TYPE_POPOVER, "child", list, NULL));
+    gtk_menu_button_set_popover(safeguards, g_object_new(GTK_TYPE_POPOVER, "child", list, nullptr));
     show_count(switches);
 }
 

@@ -21,7 +21,7 @@ static gboolean hop(struct tri_travel *travel)
     travel->at = MIN(travel->at + travel->hop, travel->to[0]);
     tri_deck_scrub(travel->deck, 0, travel->at - 1);
     struct tri_query stride = travel->deck->stride;
-    travel->deck->stride = (struct tri_query){0}; /* whichever P or G is being followed */
+    travel->deck->stride = (struct tri_query){}; /* whichever P or G is being followed */
     tri_deck_stride(travel->deck, TRI_MATCH_ANY, TRI_FORWARD);
     travel->deck->stride = stride;
     return travel->at < travel->to[0];
@@ -62,7 +62,7 @@ void tri_travel_start(struct tri_travel *travel, TriDeck *deck, const uint64_t t
     uint64_t distance = to[0] - travel->at, hops = MIN(distance, MOST_HOPS);
     travel->hop = (distance + hops - 1) / hops;
     travel->timer = g_timeout_add_full(
-        G_PRIORITY_DEFAULT_IDLE, MIN(SLOWEST_HOP_MS, JOURNEY_MS / hops), on_timer, travel, NULL);
+        G_PRIORITY_DEFAULT_IDLE, MIN(SLOWEST_HOP_MS, JOURNEY_MS / hops), on_timer, travel, nullptr);
     if (!hop(travel)) {
         tri_travel_stop(travel);
         settle_second_side(travel);

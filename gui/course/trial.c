@@ -11,7 +11,7 @@ struct tri_trial *tri_trial_new(struct tri_play *play, gboolean explores)
     struct tri_trial *trial = g_new0(struct tri_trial, 1);
     trial->play = tri_play_ref(play);
     trial->explores = explores;
-    trial->details = g_string_new(NULL);
+    trial->details = g_string_new(nullptr);
     return trial;
 }
 
@@ -40,7 +40,7 @@ static void add_details(struct tri_trial *trial, const GPtrArray *lines)
 
 static void run(struct tri_trial *trial, GError **error)
 {
-    g_autoptr(TriOutcome) outcome = NULL;
+    g_autoptr(TriOutcome) outcome = nullptr;
     trial->recording = tri_play_run(trial->play, &outcome, error);
     if (!trial->recording)
         return;
@@ -103,7 +103,7 @@ static void explore(struct tri_trial *trial, GCancellable *cancel, GError **erro
 
 void tri_trial_make(struct tri_trial *trial, GCancellable *cancel)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (trial->explores)
         explore(trial, cancel, &error);
     else

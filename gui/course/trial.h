@@ -11,8 +11,8 @@ struct tri_trial {
     _Atomic uint64_t states; /* so far; all that another thread may read meanwhile */
 
     /* Afterwards. */
-    struct tri_recording *recording; /* NULL if there is nothing to show */
-    char *schedule;                  /* a scenario that repeats what the explorer found, or NULL */
+    struct tri_recording *recording; /* nullptr if there is nothing to show */
+    char *schedule; /* a scenario that repeats what the explorer found, or nullptr */
     char *verdict;
     GString *details;
     const char *tone; /* a CSS class */

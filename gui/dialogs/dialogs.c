@@ -30,10 +30,10 @@ struct choice {
 static void on_file_response(GtkFileChooser *chooser, int response, struct choice *choice)
 {
     g_autoptr(GFile) file =
-        response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
+        response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : nullptr;
     if (file && g_file_peek_path(file))
         choice->chosen(choice->data, g_file_peek_path(file));
-    g_object_set_data(G_OBJECT(choice->parent), "chooser", NULL);
+    g_object_set_data(G_OBJECT(choice->parent), "chooser", nullptr);
 }
 
 void tri_choose_file(GtkWindow *parent, const char *title, const char *suggestion,
@@ -41,7 +41,7 @@ void tri_choose_file(GtkWindow *parent, const char *title, const char *suggestio
 {
     GtkFileChooserNative *chooser = gtk_file_chooser_native_new(
         title, parent, suggestion ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN,
-        NULL, NULL);
+        nullptr, nullptr);
     if (suggestion)
         gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(chooser), suggestion);
     struct choice *choice = g_new(struct choice, 1);
@@ -61,7 +61,7 @@ gboolean tri_parse_step(const char *text, uint64_t last, uint64_t *step)
     g_string_replace(digits, ",", "", 0);
     g_string_replace(digits, " ", "", 0);
     guint64 number = 0;
-    gboolean good = g_ascii_string_to_unsigned(digits->str, 10, 0, last, &number, NULL);
+    gboolean good = g_ascii_string_to_unsigned(digits->str, 10, 0, last, &number, nullptr);
     *step = number;
     return good;
 }
@@ -79,7 +79,8 @@ static void check_step(AdwMessageDialog *dialog)
     adw_message_dialog_set_response_enabled(dialog, "go", read_step(dialog, &step));
 }
 
-static void go_to_step(AdwMessageDialog *dialog, G_GNUC_UNUSED const char *response, TriDeck *deck)
+static void go_to_step(AdwMessageDialog *dialog, [[maybe_unused]] const char *response,
+                       TriDeck *deck)
 {
     uint64_t step;
     if (read_step(dialog, &step))
@@ -89,14 +90,14 @@ static void go_to_step(AdwMessageDialog *dialog, G_GNUC_UNUSED const char *respo
 void tri_show_go_to_dialog(GtkWindow *parent, TriDeck *deck)
 {
     AdwMessageDialog *dialog =
-        ADW_MESSAGE_DIALOG(adw_message_dialog_new(parent, _("Go to Step"), NULL));
+        ADW_MESSAGE_DIALOG(adw_message_dialog_new(parent, _("Go to Step"), nullptr));
     adw_message_dialog_format_body(dialog, _("From 0 to %s"),
                                    tri_label_count(deck->sides[0]->progress.steps).text);
-    adw_message_dialog_add_responses(dialog, "close", _("_Cancel"), "go", _("_Go"), NULL);
+    adw_message_dialog_add_responses(dialog, "close", _("_Cancel"), "go", _("_Go"), nullptr);
     adw_message_dialog_set_response_appearance(dialog, "go", ADW_RESPONSE_SUGGESTED);
     adw_message_dialog_set_default_response(dialog, "go");
     GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "activates-default", TRUE, "text",
-                                    tri_label_count(tri_deck_position(deck)).text, NULL);
+                                    tri_label_count(tri_deck_position(deck)).text, nullptr);
     adw_message_dialog_set_extra_child(dialog, entry);
     g_object_set_data(G_OBJECT(dialog), "deck", deck);
     g_signal_connect_swapped(entry, "changed", G_CALLBACK(check_step), dialog);
@@ -110,11 +111,11 @@ void tri_show_go_to_dialog(GtkWindow *parent, TriDeck *deck)
 static gboolean term_matches(GtkListBoxRow *row, gpointer search)
 {
     g_autofree char *text = g_strjoin(" ", adw_preferences_row_get_title(ADW_PREFERENCES_ROW(row)),
-                                      adw_action_row_get_subtitle(ADW_ACTION_ROW(row)), NULL);
+                                      adw_action_row_get_subtitle(ADW_ACTION_ROW(row)), nullptr);
     return g_str_match_string(gtk_editable_get_text(search), text, TRUE);
 }
 
-static int compare_terms(GtkListBoxRow *a, GtkListBoxRow *b, G_GNUC_UNUSED gpointer data)
+static int compare_terms(GtkListBoxRow *a, GtkListBoxRow *b, [[maybe_unused]] gpointer data)
 {
     g_autofree char *first = g_utf8_casefold(adw_preferences_row_get_title((void *)a), -1);
     g_autofree char *second = g_utf8_casefold(adw_preferences_row_get_title((void *)b), -1);
@@ -132,10 +133,10 @@ void tri_show_glossary(GtkWindow *parent)
         g_autofree char *title = g_markup_escape_text(_(term->title), -1);
         g_autofree char *meaning = g_markup_escape_text(_(term->meaning), -1);
         gtk_list_box_append(
-            terms, g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", meaning, NULL));
+            terms, g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", meaning, nullptr));
     }
-    gtk_list_box_set_sort_func(terms, compare_terms, NULL, NULL);
-    gtk_list_box_set_filter_func(terms, term_matches, search, NULL);
+    gtk_list_box_set_sort_func(terms, compare_terms, nullptr, nullptr);
+    gtk_list_box_set_filter_func(terms, term_matches, search, nullptr);
     g_signal_connect_swapped(search, "changed", G_CALLBACK(gtk_list_box_invalidate_filter), terms);
     g_signal_connect_swapped(search, "stop-search", G_CALLBACK(gtk_window_close), dialog);
     tri_present_dialog(dialog, parent);

@@ -157,7 +157,7 @@ static char *read_range(struct form *form)
         return g_strdup_printf(
             _("At most %s steps can be shown. Choose fewer, or a longer interval."),
             tri_label_count(TRI_EXPORT_MOST_STEPS).text);
-    return NULL;
+    return nullptr;
 }
 
 static void on_confirm(struct form *form)
@@ -173,7 +173,7 @@ static void on_confirm(struct form *form)
         .theme = form->stage->look.theme,
         .selection = tri_deck_selection(deck, 0),
     };
-    g_autofree char *problem = has_range(form) ? read_range(form) : NULL;
+    g_autofree char *problem = has_range(form) ? read_range(form) : nullptr;
     show_problem(form, problem ? problem : "");
     if (problem)
         return;
@@ -206,7 +206,7 @@ void tri_show_export_dialog(GtkWindow *parent, TriStage *stage)
     gtk_editable_set_text(part(form, "from"), tri_label_count(here).text);
     gtk_editable_set_text(part(form, "to"),
                           tri_label_count(MIN(here + SUGGESTED_STEPS - 1, last)).text);
-    gtk_widget_set_visible(part(form, "left_only"), stage->deck->sides[1] != NULL);
+    gtk_widget_set_visible(part(form, "left_only"), stage->deck->sides[1] != nullptr);
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
         gtk_string_list_take(part(form, "sizes"),
                              g_strdup_printf("%d × %d", sizes[i].width, sizes[i].height));

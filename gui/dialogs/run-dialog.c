@@ -26,11 +26,11 @@ static char *typed(const struct form *form, const char *id)
     return g_strstrip(g_strdup(gtk_editable_get_text(tri_part(form->builder, id))));
 }
 
-/* NULL for the last choice, a program. */
+/* nullptr for the last choice, a program. */
 static const struct tri_sample *chosen_sample(const struct form *form)
 {
     guint index = selected(form, "what");
-    return index < tri_sample_count ? &tri_samples[index] : NULL;
+    return index < tri_sample_count ? &tri_samples[index] : nullptr;
 }
 
 static void on_what(struct form *form)
@@ -47,7 +47,7 @@ static void on_what(struct form *form)
 
 static struct tri_job *sample_job(const struct form *form, const struct tri_sample *sample)
 {
-    struct tri_job *job = tri_job_new((const char *[]){sample->name, NULL});
+    struct tri_job *job = tri_job_new((const char *[]){sample->name, nullptr});
     g_autofree char *size = typed(form, "size");
     if (*size && sample->watch_size)
         tri_job_add(job, "size", size);
@@ -58,11 +58,11 @@ static struct tri_job *sample_job(const struct form *form, const struct tri_samp
 static struct tri_job *program_job(const struct form *form, char **problem)
 {
     g_autofree char *line = typed(form, "command");
-    g_auto(GStrv) words = NULL;
-    g_autoptr(GError) error = NULL;
-    if (!g_shell_parse_argv(line, NULL, &words, &error)) {
+    g_auto(GStrv) words = nullptr;
+    g_autoptr(GError) error = nullptr;
+    if (!g_shell_parse_argv(line, nullptr, &words, &error)) {
         *problem = g_strdup(*line ? error->message : _("Type the program to run."));
-        return NULL;
+        return nullptr;
     }
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, "--");
@@ -94,7 +94,7 @@ static gboolean add_settings(const struct form *form, struct tri_job *job, char 
 static void on_confirm(struct form *form)
 {
     const struct tri_sample *sample = chosen_sample(form);
-    g_autofree char *problem = NULL;
+    g_autofree char *problem = nullptr;
     g_autoptr(TriJob) job = sample ? sample_job(form, sample) : program_job(form, &problem);
     if (!job || !add_settings(form, job, &problem)) {
         gtk_label_set_text(tri_part(form->builder, "problem"), problem);
@@ -114,7 +114,7 @@ static gboolean on_close(struct form *form)
 
 static void fill_choices(GtkBuilder *builder)
 {
-    g_autoptr(GtkStringList) programs = gtk_string_list_new(NULL);
+    g_autoptr(GtkStringList) programs = gtk_string_list_new(nullptr);
     for (size_t i = 0; i < tri_sample_count; i++)
         gtk_string_list_append(programs, tri_samples[i].name);
     gtk_string_list_append(programs, _("A program of yours"));
@@ -122,7 +122,7 @@ static void fill_choices(GtkBuilder *builder)
 
     struct tri_settings defaults;
     tri_settings_init(&defaults);
-    g_autoptr(GtkStringList) collectors = gtk_string_list_new(NULL);
+    g_autoptr(GtkStringList) collectors = gtk_string_list_new(nullptr);
     const char *collector;
     for (size_t i = 0; (collector = tri_setting_word("collector", i)); i++)
         gtk_string_list_take(collectors, tri_collector_title(collector));

@@ -93,7 +93,7 @@ static gboolean ended_unseen(const TriDeck *deck)
 static void take_over(TriDeck *deck)
 {
     tri_deck_halt(deck);
-    deck->selection = (struct tri_thing){0};
+    deck->selection = (struct tri_thing){};
     deck->selection_side = 0;
     g_clear_pointer(&deck->sides[1], tri_document_free);
     deck->sides[1] = g_steal_pointer(&deck->incoming[1]);
@@ -144,7 +144,7 @@ static gboolean poll_documents(gpointer data)
     if (tri_deck_incoming(deck))
         poll_incoming(deck);
 
-    gboolean news = FALSE, unfinished = tri_deck_incoming(deck) != NULL;
+    gboolean news = FALSE, unfinished = tri_deck_incoming(deck) != nullptr;
     for (int side = 0; side < TRI_SIDES && deck->sides[side]; side++) {
         news |= tri_document_poll(deck->sides[side]);
         unfinished |= !deck->sides[side]->progress.done;
@@ -166,7 +166,7 @@ static void schedule_poll(TriDeck *deck)
     g_clear_handle_id(&deck->poll, g_source_remove);
     deck->poll = g_timeout_add_full(G_PRIORITY_DEFAULT_IDLE,
                                     eager && tri_deck_incoming(deck) ? EAGER_POLL_MS : POLL_MS,
-                                    poll_documents, deck, NULL);
+                                    poll_documents, deck, nullptr);
 }
 
 void tri_deck_load(TriDeck *deck, struct tri_document *first, struct tri_document *second)
@@ -264,8 +264,8 @@ static void tri_deck_finalize(GObject *object)
 
 static guint new_signal(const char *name, GType argument)
 {
-    return g_signal_new(name, TRI_TYPE_DECK, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                        argument);
+    return g_signal_new(name, TRI_TYPE_DECK, G_SIGNAL_RUN_LAST, 0, nullptr, nullptr, nullptr,
+                        G_TYPE_NONE, 1, argument);
 }
 
 static void tri_deck_class_init(TriDeckClass *class)
@@ -285,5 +285,5 @@ static void tri_deck_init(TriDeck *deck)
 
 TriDeck *tri_deck_new(void)
 {
-    return g_object_new(TRI_TYPE_DECK, NULL);
+    return g_object_new(TRI_TYPE_DECK, nullptr);
 }

@@ -23,7 +23,7 @@ static void open_input(void *data, GCancellable *cancel)
                          ? tri_open_file_or_shipped(opening->source, cancel, &opening->error)
                          : tri_input_open_fd(opening->fd, opening->source, cancel, &opening->error);
     g_autoptr(TriInput) events =
-        opening->input ? tri_go_import(opening->input, cancel, &opening->error) : NULL;
+        opening->input ? tri_go_import(opening->input, cancel, &opening->error) : nullptr;
     if (events && tri_input_format(events) == TRI_FORMAT_TRICOLOR)
         opening->recording = tri_recording_new(events, &opening->error);
 }
@@ -50,7 +50,7 @@ static void run_file(struct tri_document *document, struct tri_input *input)
                               "collections only if it runs with GODEBUG=gctrace=1."),
                             document->name);
     } else {
-        document->job = tri_job_new((const char *[]){document->path, NULL});
+        document->job = tri_job_new((const char *[]){document->path, nullptr});
         /* The same steps each time, and those that `print` and `render` number. */
         if (tri_input_format(input) == TRI_FORMAT_GO_HEAPDUMP)
             tri_job_add(document->job, "seed", "1");
@@ -90,7 +90,7 @@ static void start_opening(struct tri_document *document, const char *source, int
 
 static void start_job(struct tri_document *document)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     document->process = tri_process_start(document->job, &error);
     if (document->process)
         start_opening(document, document->name, tri_process_take_output(document->process));
@@ -108,7 +108,7 @@ struct tri_document *tri_document_open(const char *path)
         document->path = g_strdup(path);
     } else {
         document->name = g_filename_display_basename(path);
-        document->path = g_canonicalize_filename(path, NULL);
+        document->path = g_canonicalize_filename(path, nullptr);
     }
     start_opening(document, path, -1);
     return document;
@@ -153,7 +153,7 @@ void tri_document_free(struct tri_document *document)
 
 static const char *complaint(const struct tri_document *document)
 {
-    return document->process ? tri_process_complaint(document->process) : NULL;
+    return document->process ? tri_process_complaint(document->process) : nullptr;
 }
 
 /* A program's own last words explain more than the cut that it left in the stream. */
@@ -164,7 +164,7 @@ static char *find_problem(const struct tri_document *document)
     if (complaint(document))
         return g_strdup(complaint(document));
     g_autoptr(GError) error = tri_recording_problem(document->recording);
-    return error ? g_strdup(error->message) : NULL;
+    return error ? g_strdup(error->message) : nullptr;
 }
 
 static void conclude_failure(struct tri_document *document)
@@ -188,7 +188,7 @@ gboolean tri_document_poll(struct tri_document *document)
     if (!document->recording) {
         if (!document->opening)
             conclude_failure(document);
-        return document->failure != NULL;
+        return document->failure != nullptr;
     }
 
     struct tri_progress was = document->progress;

@@ -14,9 +14,9 @@ struct tri_steps {
 
 struct tri_document {
     char *name;
-    char *caption;       /* heads its side of a comparison, in place of its design; may be NULL */
-    char *path;          /* absolute; NULL unless it was opened from a file */
-    struct tri_job *job; /* NULL for a recording that was made elsewhere */
+    char *caption; /* heads its side of a comparison, in place of its design; may be nullptr */
+    char *path;    /* absolute; nullptr unless it was opened from a file */
+    struct tri_job *job;         /* nullptr for a recording that was made elsewhere */
     struct tri_process *process; /* likewise */
     GCancellable *opening;
     char *failure; /* why it did not open */

@@ -6,17 +6,17 @@ struct trip {
     void *data, *owner;
 };
 
-static void work(GTask *task, G_GNUC_UNUSED gpointer source, gpointer data, GCancellable *cancel)
+static void work(GTask *task, [[maybe_unused]] gpointer source, gpointer data, GCancellable *cancel)
 {
     struct trip *trip = data;
     trip->errand->work(trip->data, cancel);
     g_task_return_boolean(task, TRUE);
 }
 
-static void finish(G_GNUC_UNUSED GObject *source, GAsyncResult *result, gpointer data)
+static void finish([[maybe_unused]] GObject *source, GAsyncResult *result, gpointer data)
 {
     struct trip *trip = data;
-    if (g_task_propagate_boolean(G_TASK(result), NULL)) { /* false if cancelled at any time */
+    if (g_task_propagate_boolean(G_TASK(result), nullptr)) { /* false if cancelled at any time */
         g_clear_object(trip->slot);
         trip->errand->finish(trip->data, trip->owner);
     }
@@ -30,8 +30,8 @@ void tri_errand_start(GCancellable **slot, const struct tri_errand *errand, void
     *slot = g_cancellable_new();
     struct trip *trip = g_new(struct trip, 1);
     *trip = (struct trip){errand, slot, data, owner};
-    g_autoptr(GTask) task = g_task_new(NULL, *slot, finish, trip);
-    g_task_set_task_data(task, trip, NULL);
+    g_autoptr(GTask) task = g_task_new(nullptr, *slot, finish, trip);
+    g_task_set_task_data(task, trip, nullptr);
     g_task_run_in_thread(task, work);
 }
 

@@ -1,6 +1,6 @@
 /* gui/model/errand.h: slow work on another thread, so that the window never freezes.
  *
- * An errand's owner keeps a slot, which is not NULL while the errand is out. Once the errand is
+ * An errand's owner keeps a slot, which is not nullptr while the errand is out. Once the errand is
  * cancelled its `finish` is never called, so an owner that cancels may go away at once. */
 #pragma once
 

@@ -4,7 +4,7 @@
 
 struct tri_job {
     GPtrArray *args; /* an option and its value are always two entries */
-    GStrv program;   /* what followed "--", or NULL */
+    GStrv program;   /* what followed "--", or nullptr */
 };
 
 static struct tri_job *job_new_empty(void)
@@ -22,7 +22,7 @@ struct tri_job *tri_job_new(const char *const *args)
             job->program = g_strdupv((GStrv)args + 1);
             break;
         }
-        const char *equals = g_str_has_prefix(*args, "--") ? strchr(*args, '=') : NULL;
+        const char *equals = g_str_has_prefix(*args, "--") ? strchr(*args, '=') : nullptr;
         if (equals)
             g_ptr_array_add(job->args, g_strndup(*args, (gsize)(equals - *args)));
         g_ptr_array_add(job->args, g_strdup(equals ? equals + 1 : *args));
@@ -53,7 +53,7 @@ const char *tri_job_subject(const struct tri_job *job)
 
 const char *tri_job_program(const struct tri_job *job)
 {
-    return job->program ? job->program[0] : NULL;
+    return job->program ? job->program[0] : nullptr;
 }
 
 static gboolean find_option(const struct tri_job *job, const char *option, const char *value,
@@ -83,20 +83,20 @@ void tri_job_remove(struct tri_job *job, const char *option, const char *value)
 
 void tri_job_add(struct tri_job *job, const char *option, const char *value)
 {
-    g_ptr_array_add(job->args, g_strconcat("--", option, NULL));
+    g_ptr_array_add(job->args, g_strconcat("--", option, nullptr));
     g_ptr_array_add(job->args, g_strdup(value));
 }
 
 void tri_job_set(struct tri_job *job, const char *option, const char *value)
 {
-    tri_job_remove(job, option, NULL);
+    tri_job_remove(job, option, nullptr);
     tri_job_add(job, option, value);
 }
 
 GStrv tri_job_argv(const struct tri_job *job, const char *tricolor)
 {
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
-    g_strv_builder_add_many(argv, tricolor, "run", "-o", "-", NULL);
+    g_strv_builder_add_many(argv, tricolor, "run", "-o", "-", nullptr);
     for (guint i = 0; i < job->args->len; i++)
         g_strv_builder_add(argv, job->args->pdata[i]);
     if (job->program) {

@@ -15,9 +15,9 @@ void tri_job_free(struct tri_job *job);
 const char *tri_job_subject(const struct tri_job *job);
 
 /* Whether it starts the user's own program, which the window neither repeats nor ends. */
-const char *tri_job_program(const struct tri_job *job); /* its name, or NULL */
+const char *tri_job_program(const struct tri_job *job); /* its name, or nullptr */
 
-/* Options are named without their dashes. A NULL value stands for any. */
+/* Options are named without their dashes. A nullptr value stands for any. */
 gboolean tri_job_has(const struct tri_job *job, const char *option, const char *value);
 void tri_job_remove(struct tri_job *job, const char *option, const char *value);
 void tri_job_add(struct tri_job *job, const char *option, const char *value);

@@ -21,7 +21,7 @@ struct tri_thing tri_deck_selection(const TriDeck *deck, int side)
     struct tri_label label =
         tri_label_object(tri_document_step(deck->sides[!side])->after, thing.id);
     thing.id = tri_object_by_label(tri_document_step(deck->sides[side])->after, label.text);
-    return thing.id ? thing : (struct tri_thing){0};
+    return thing.id ? thing : (struct tri_thing){};
 }
 
 void tri_deck_follow(TriDeck *deck, struct tri_thing thing)

@@ -42,7 +42,7 @@ static gboolean tick(gpointer data);
 static void keep_ticking(TriDeck *deck)
 {
     if (!deck->tick && (deck->playing || deck->animation.length))
-        deck->tick = g_timeout_add_full(G_PRIORITY_DEFAULT_IDLE, FRAME_MS, tick, deck, NULL);
+        deck->tick = g_timeout_add_full(G_PRIORITY_DEFAULT_IDLE, FRAME_MS, tick, deck, nullptr);
 }
 
 static void begin_animation(TriDeck *deck)
@@ -146,7 +146,7 @@ static struct move *stride_new(const TriDeck *deck, enum tri_match size,
                                enum tri_direction direction, size_t strides)
 {
     gboolean personal = size == TRI_MATCH_ANY || size == TRI_MATCH_ACTION;
-    struct tri_query query = personal ? deck->stride : (struct tri_query){0};
+    struct tri_query query = personal ? deck->stride : (struct tri_query){};
     query.match = size; /* a phase or a cycle belongs to no P or G */
     return move_new(&query, 1, direction, strides);
 }
@@ -241,7 +241,7 @@ static void run_moves(TriDeck *deck)
         if (needs_search(move)) {
             tri_errand_start(&deck->search, &errand, move, deck);
         } else {
-            search(move, NULL);
+            search(move, nullptr);
             complete(deck, move);
             move_free(move);
         }
@@ -347,7 +347,7 @@ static void play_on(TriDeck *deck, gint64 now)
     if (deck->search || now < deck->next_play)
         return;
     if (is_at_end(deck)) {
-        deck->playing = deck->lookout != NULL;
+        deck->playing = deck->lookout != nullptr;
         tri_deck_changed(deck, TRI_CHANGED_CONTROLS);
         return;
     }

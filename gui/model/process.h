@@ -25,5 +25,5 @@ int tri_process_take_output(struct tri_process *process);
 gboolean tri_process_is_running(const struct tri_process *process);
 void tri_process_hold(struct tri_process *process, gboolean held);
 
-/* Once it has ended badly: why, in its own words if it had any. Otherwise NULL. */
+/* Once it has ended badly: why, in its own words if it had any. Otherwise nullptr. */
 const char *tri_process_complaint(const struct tri_process *process);

@@ -38,7 +38,7 @@ static void explain_heap(struct tri_study *study, GCancellable *cancel)
         return;
     }
     g_autoptr(TriInput) input = tri_open_file_or_shipped(study->dump, cancel, &study->error);
-    g_autoptr(TriGoDump) dump = input ? tri_go_dump_read(input, &study->error) : NULL;
+    g_autoptr(TriGoDump) dump = input ? tri_go_dump_read(input, &study->error) : nullptr;
     if (dump)
         study->heap = tri_explain_dump(dump, cancel, &study->error);
 }

@@ -18,7 +18,7 @@ struct event_list {
     GtkBox *rows;
     GtkAdjustment *scroll;
 
-    struct tri_page *page; /* the one shown, or NULL */
+    struct tri_page *page; /* the one shown, or nullptr */
     GCancellable *fetching;
     size_t size;        /* how many rows fit */
     gboolean tracking;  /* the list keeps the current step in sight */
@@ -30,7 +30,7 @@ static struct tri_query make_query(const struct event_list *list)
 {
     const char *text = gtk_editable_get_text(list->search);
     guint filter = gtk_drop_down_get_selected(list->filter);
-    struct tri_query query = {.text = *text ? text : NULL};
+    struct tri_query query = {.text = *text ? text : nullptr};
     if (filter >= FIRST_TOPIC)
         query.topics = 1U << (filter - FIRST_TOPIC);
     if (filter != SELECTION_FILTER)
@@ -136,7 +136,7 @@ static void finish_fetch(void *data, void *owner)
 static void start_over(struct event_list *list)
 {
     tri_errand_cancel(&list->fetching);
-    show_page(list, NULL);
+    show_page(list, nullptr);
     list->tracking = TRUE;
     if (list->deck->sides[0] && gtk_widget_get_mapped(list->root))
         fetch(list, tri_deck_position(list->deck), 1, 0);
@@ -167,7 +167,7 @@ static void on_scroll_bar(struct event_list *list)
     fetch(list, (uint64_t)gtk_adjustment_get_value(list->scroll), list->size, 0);
 }
 
-static gboolean on_wheel(struct event_list *list, G_GNUC_UNUSED double dx, double dy)
+static gboolean on_wheel(struct event_list *list, [[maybe_unused]] double dx, double dy)
 {
     const struct tri_page *page = list->page;
     list->wheel += dy * WHEEL_ROWS;
@@ -208,7 +208,7 @@ static void on_height(GtkAdjustment *viewport, struct event_list *list)
     enum { ROW_PADDING = 8 };
     g_autoptr(PangoLayout) two_lines = gtk_widget_create_pango_layout(list->root, "\n");
     int height;
-    pango_layout_get_pixel_size(two_lines, NULL, &height);
+    pango_layout_get_pixel_size(two_lines, nullptr, &height);
     size_t size = (size_t)(gtk_adjustment_get_page_size(viewport) / (height + ROW_PADDING));
     list->size = CLAMP(size, 2, TRI_PAGE_MOST_LINES);
     if (list->page)
@@ -218,7 +218,7 @@ static void on_height(GtkAdjustment *viewport, struct event_list *list)
 static void on_unmap(struct event_list *list)
 {
     tri_errand_cancel(&list->fetching);
-    show_page(list, NULL);
+    show_page(list, nullptr);
 }
 
 static void connect_input(struct event_list *list, GtkBuilder *builder)

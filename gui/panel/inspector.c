@@ -117,7 +117,7 @@ static void describe_span(struct inspector *inspector, const struct tri_state *s
              span->noscan ? _("Slots: %1$u of %2$s, without pointers.")
                           : _("Slots: %1$u of %2$s, with pointers."),
              span->slots, tri_label_bytes(span->slot_size).text);
-    uint64_t count[TRI_COLORS] = {0};
+    uint64_t count[TRI_COLORS] = {};
     tri_span_tally(span, count);
     for (int color = 0; color < TRI_COLORS; color++)
         if (count[color])

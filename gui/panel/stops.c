@@ -40,10 +40,10 @@ static void update_check(GtkWidget *button, unsigned changes)
 GtkWidget *tri_breakpoint_check_new(TriDeck *deck, enum tri_match match, uint64_t which)
 {
     const struct tri_state *state =
-        deck->sides[0] ? tri_document_step(deck->sides[0])->after : NULL;
+        deck->sides[0] ? tri_document_step(deck->sides[0])->after : nullptr;
     g_autofree char *title = tri_breakpoint_title(state, match, which);
     GtkWidget *button = gtk_check_button_new();
-    gtk_check_button_set_child(GTK_CHECK_BUTTON(button), tri_text_new(title, NULL));
+    gtk_check_button_set_child(GTK_CHECK_BUTTON(button), tri_text_new(title, nullptr));
     gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
                                    -1);
     gtk_widget_set_focus_on_click(button, FALSE);
@@ -82,12 +82,12 @@ static GtkWidget *bookmark_row_new(struct tri_cursor *cursor, uint64_t step)
 static void list_bookmarks(struct stops *stops)
 {
     const GArray *steps = stops->deck->bookmarks;
-    g_autoptr(TriCursor) cursor = NULL;
-    GtkWidget *previous = NULL, *row = gtk_widget_get_first_child(GTK_WIDGET(stops->bookmarks));
+    g_autoptr(TriCursor) cursor = nullptr;
+    GtkWidget *previous = nullptr, *row = gtk_widget_get_first_child(GTK_WIDGET(stops->bookmarks));
     for (guint i = 0; i < steps->len || row;) {
         uint64_t wanted = i < steps->len ? g_array_index(steps, uint64_t, i) : UINT64_MAX;
         uint64_t listed = row ? *(uint64_t *)tri_part_state(row) : UINT64_MAX;
-        GtkWidget *next = row ? gtk_widget_get_next_sibling(row) : NULL;
+        GtkWidget *next = row ? gtk_widget_get_next_sibling(row) : nullptr;
         if (listed < wanted) {
             gtk_box_remove(stops->bookmarks, row);
             row = next;

@@ -44,7 +44,7 @@ struct tri_canvas {
 
 /* ---- shapes.c ---- */
 
-#define TRI_NO_COLOR UINT32_MAX
+constexpr uint32_t TRI_NO_COLOR = UINT32_MAX;
 
 struct tri_look {
     tri_rgb fill, stroke; /* either may be TRI_NO_COLOR */
@@ -54,7 +54,7 @@ struct tri_look {
 };
 
 /* Scales all that the view draws from here on, by no more than TRI_MOST_MAGNIFIED. */
-#define TRI_MOST_MAGNIFIED 1.5
+constexpr double TRI_MOST_MAGNIFIED = 1.5;
 void tri_magnify(struct tri_canvas *canvas, double factor);
 
 void tri_use_color(struct tri_canvas *canvas, tri_rgb color);
@@ -105,7 +105,7 @@ enum tri_style {
     TRI_RIGID = 1 << 7,    /* never made smaller to fit */
 };
 
-#define TRI_LEAST_TEXT 10.0
+constexpr double TRI_LEAST_TEXT = 10.0;
 
 struct tri_pen {
     double size;
@@ -153,7 +153,7 @@ void tri_notice(struct tri_canvas *canvas, const char *text);
 void tri_legend_entry(struct tri_canvas *canvas, struct tri_rect *row, tri_rgb color,
                       const char *label, const char *term);
 
-/* A tile in the colour and pattern of an object; `label` may be NULL. */
+/* A tile in the colour and pattern of an object; `label` may be nullptr. */
 void tri_tile(struct tri_canvas *canvas, struct tri_rect rect, enum tri_color color,
               const char *label);
 

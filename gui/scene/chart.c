@@ -3,8 +3,8 @@
 
 enum { FEWEST_STEPS = 8, FEWEST_NS = 200, TICK_SPACING = 76 };
 
-#define MINUTE (UINT64_C(60) * 1000000000)
-#define HOUR (60 * MINUTE)
+constexpr uint64_t MINUTE = UINT64_C(60) * 1000000000;
+constexpr uint64_t HOUR = 60 * MINUTE;
 
 static uint64_t position_of(const struct tri_canvas *canvas, enum tri_axis axis, uint64_t step)
 {
@@ -232,7 +232,7 @@ static void draw_bookmark(const struct tri_chart *chart, uint64_t step)
     tri_polygon(
         canvas, ribbon, G_N_ELEMENTS(ribbon),
         (struct tri_look){.fill = canvas->theme->selection, .stroke = canvas->theme->panel});
-    tri_offer(canvas, (struct tri_rect){x - 6, y, 12, 15}, TRI_THING(STEP, step), NULL);
+    tri_offer(canvas, (struct tri_rect){x - 6, y, 12, 15}, TRI_THING(STEP, step), nullptr);
 }
 
 static void shade_stretch(const struct tri_chart *chart)

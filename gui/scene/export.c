@@ -154,7 +154,7 @@ static bool print_and_close(const struct order *order, FILE *file, GError **erro
 
 static bool replace_file(const struct order *order, GError **error)
 {
-    g_autofree char *resolved = realpath(order->path, NULL); /* a link stays a link */
+    g_autofree char *resolved = realpath(order->path, nullptr); /* a link stays a link */
     const char *path = resolved ? resolved : order->path;
     struct stat old;
     bool exists = stat(path, &old) == 0;
@@ -164,9 +164,9 @@ static bool replace_file(const struct order *order, GError **error)
         return fail(order, error, g_strerror(errno));
 
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *draft = g_build_filename(folder, ".tricolor-XXXXXX", NULL);
+    g_autofree char *draft = g_build_filename(folder, ".tricolor-XXXXXX", nullptr);
     int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, exists ? (int)(old.st_mode & 0777) : 0666);
-    FILE *file = fd < 0 ? NULL : fdopen(fd, "wb");
+    FILE *file = fd < 0 ? nullptr : fdopen(fd, "wb");
     bool done = file ? print_and_close(order, file, error) : fail(order, error, g_strerror(errno));
     done = done && (rename(draft, path) == 0 || fail(order, error, g_strerror(errno)));
     if (!done && fd >= 0)
@@ -218,7 +218,7 @@ bool tri_export(const struct tri_export *job, GCancellable *cancel, GError **err
         return false;
 
     g_autoptr(TriCursor) cursor = tri_cursor_new(job->recording);
-    g_autoptr(TriScene) own_scene = job->scene ? NULL : tri_scene_new();
+    g_autoptr(TriScene) own_scene = job->scene ? nullptr : tri_scene_new();
     press.cursor = cursor;
     press.scene = job->scene ? job->scene : own_scene;
     /* The layout follows the recording, not its first steps, which may precede its source. */
@@ -259,5 +259,5 @@ bool tri_export_pdf(const char *path, int width, int height, size_t pages, tri_p
                     void *data, GError **error)
 {
     struct slides slides = {width, height, pages, paint, data};
-    return replace_file(&(struct order){path, NULL, print_slides, &slides}, error);
+    return replace_file(&(struct order){path, nullptr, print_slides, &slides}, error);
 }

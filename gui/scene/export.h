@@ -23,8 +23,8 @@ struct tri_export {
     int width, height;
     const struct tri_theme *theme;
     struct tri_thing selection;
-    struct tri_scene *scene; /* NULL, or one with its cameras set that nobody else is using */
-    /* Called on the exporting thread after each step. May be NULL. */
+    struct tri_scene *scene; /* nullptr, or one with its cameras set that nobody else is using */
+    /* Called on the exporting thread after each step. May be nullptr. */
     void (*progress)(uint64_t done, uint64_t total, void *data);
     void *data;
 };

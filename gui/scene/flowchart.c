@@ -15,14 +15,14 @@ struct sheet {
     uint32_t path; /* the edges to show as taken */
 };
 
-/* NULL if the node is not shown. */
+/* nullptr if the node is not shown. */
 static const struct tri_flow_box *box_of(const struct sheet *sheet, enum tri_node node)
 {
     for (const struct tri_flow_box *box = sheet->chart->boxes; box->label; box++)
         if (box->node == node)
-            return box->flags & TRI_BOX_LEAKS_ONLY && !sheet->canvas->state->finds_leaks ? NULL
+            return box->flags & TRI_BOX_LEAKS_ONLY && !sheet->canvas->state->finds_leaks ? nullptr
                                                                                          : box;
-    return NULL;
+    return nullptr;
 }
 
 static struct tri_rect rect_of(const struct sheet *sheet, const struct tri_flow_box *box)
@@ -108,7 +108,7 @@ static void draw_arrow(const struct sheet *sheet, const struct tri_flow_arrow *a
     tri_elbow_arrow(canvas, course.points, course.count, look);
     if (arrow->label)
         label_arrow(sheet, arrow, course.points[0]);
-    tri_offer(canvas, tri_around(along_course(&course, 0.5), 14, 14), thing, NULL);
+    tri_offer(canvas, tri_around(along_course(&course, 0.5), 14, 14), thing, nullptr);
 
     const struct tri_event *event = &canvas->step->event;
     if (event->code == TRI_EV_EDGE && event->field[1] == arrow->edge && canvas->progress < 1)
@@ -153,7 +153,7 @@ static const char *term_of(enum tri_node node)
     char key[32];
     g_snprintf(key, sizeof key, "node-%s", tri_node_words.word[node]);
     const struct tri_term *term = tri_glossary_find(key);
-    return term ? term->key : NULL;
+    return term ? term->key : nullptr;
 }
 
 static void draw_box(const struct sheet *sheet, const struct tri_flow_box *box)
@@ -251,7 +251,7 @@ static void draw_retries(struct tri_canvas *canvas, struct tri_rect area)
         tri_rgb color = selected ? canvas->theme->selection : canvas->theme->barrier;
         line.width =
             tri_text(canvas, line, TRI_PEN(12, color, TRI_ELIDE | (age ? 0 : TRI_BOLD)), text);
-        tri_offer(canvas, line, TRI_THING(STEP, retry->step), NULL);
+        tri_offer(canvas, line, TRI_THING(STEP, retry->step), nullptr);
     }
 }
 
@@ -276,7 +276,7 @@ static struct sheet lay_out(struct tri_canvas *canvas, const struct tri_flow_cha
 static const char *lack(const struct tri_state *state)
 {
     if (!state->setup.imported)
-        return NULL;
+        return nullptr;
     return _("Go's traces and logs do not tell how marking came to an end. Open a heap dump, a "
              "sample or a scenario to follow gcMarkDone.");
 }
@@ -289,9 +289,9 @@ static void draw(struct tri_canvas *canvas)
     if (protocol == TRI_PROTOCOL_RAGGED && state->flow.round)
         tri_remark(canvas, "ragged-barrier", _("round %u"), state->flow.round);
     if (protocol == TRI_PROTOCOL_MARK_1_AND_2 && state->phase == TRI_PHASE_MARK)
-        tri_remark(canvas, NULL, "%s", state->flow.mark_2 ? _("in mark 2") : _("in mark 1"));
+        tri_remark(canvas, nullptr, "%s", state->flow.mark_2 ? _("in mark 2") : _("in mark 1"));
     else
-        tri_remark(canvas, NULL, "%s", _(chart->name));
+        tri_remark(canvas, nullptr, "%s", _(chart->name));
     if (protocol == TRI_PROTOCOL_RAGGED && canvas->body.width > WIDEST_CHART + RETRIES_WIDTH) {
         draw_retries(canvas, tri_cut_right(&canvas->body, RETRIES_WIDTH));
     } else if (protocol == TRI_PROTOCOL_RAGGED) {

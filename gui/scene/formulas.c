@@ -84,7 +84,7 @@ static struct tri_formula assist_formula(const struct tri_state *state)
     const struct tri_pacer_state *pacer = &state->pacer;
     const struct tri_pacer_start *start = &pacer->start;
     struct tri_formula formula = {_("assist ratio"), "assist-ratio",
-                                  _("scan work left / heap left to the goal"), NULL};
+                                  _("scan work left / heap left to the goal"), nullptr};
     double left = (double)start->goal - (double)pacer->triggered;
     if (state->phase == TRI_PHASE_OFF)
         formula.numbers = g_strdup(_("none: assists happen only during marking"));

@@ -19,8 +19,8 @@ enum {
     COST_THROUGH_NODE = 220,
 };
 
-#define AMPLE_ZOOM 1.3
-#define MOST_SPREAD 1.4
+constexpr double AMPLE_ZOOM = 1.3;
+constexpr double MOST_SPREAD = 1.4;
 
 struct grid {
     struct tri_graph *graph;
@@ -46,7 +46,7 @@ static bool comes_before(const struct tri_link *a, const struct tri_link *b)
 static void sort_roots(struct tri_graph *graph)
 {
     struct tri_graph_root unsorted[TRI_GRAPH_ROOTS];
-    int rank[TRI_GRAPH_ROOTS] = {0};
+    int rank[TRI_GRAPH_ROOTS] = {};
     memcpy(unsorted, graph->roots, sizeof unsorted);
     for (int i = 0; i < graph->root_count; i++) {
         for (int j = 0; j < graph->root_count; j++)

@@ -77,7 +77,7 @@ int tri_graph_best_columns(struct tri_graph *graph, double width, double height)
  * only stretches the picture. */
 void tri_graph_place_all(struct tri_graph *graph, int columns, double width, double height);
 
-#define TRI_LARGEST_NATURAL_ZOOM 1.7
+constexpr double TRI_LARGEST_NATURAL_ZOOM = 1.7;
 
 /* How far a point is from the straight line between two others. */
 double tri_distance_to_segment(struct tri_xy point, struct tri_xy from, struct tri_xy to);

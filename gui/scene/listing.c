@@ -8,7 +8,7 @@ struct code {
 
 static struct code read_code(const char *line)
 {
-    struct code code = {0};
+    struct code code = {};
     bool quoted = false;
     for (const char *at = line; *at; at++, code.length++) {
         if (!quoted && (*at == '#' || g_str_has_prefix(at, "//")))

@@ -28,7 +28,7 @@ struct memory {
 static const char *lack(const struct tri_state *state)
 {
     if (state->setup.detail == TRI_LEVEL_GRAPH)
-        return NULL;
+        return nullptr;
     if (state->setup.imported)
         return tri_lacks_objects(state);
     return _(
@@ -198,7 +198,7 @@ static void keep_link(const struct tri_link *link, void *data)
 static const struct tri_link *way_in(struct memory *memory, const struct tri_state *state)
 {
     if (!state->setup.reenactment || !state->ready || state->objects > MOST_OBJECTS_SEARCHED)
-        return NULL;
+        return nullptr;
     if (!memory->paths)
         memory->paths = tri_reach_new(state);
     return tri_reach_link(memory->paths, memory->focus);
@@ -281,7 +281,7 @@ static void build_neighbourhood(struct memory *memory, struct tri_canvas *canvas
     int rows = CLAMP((int)(canvas->body.height / TRI_NODE_PITCH_Y), 3, TRI_GRAPH_ROWS);
     struct tri_link wanted = pointer_in_use(canvas->step, memory->focus);
     tri_graph_around(&memory->graph, canvas->state, memory->focus, memory->holders, wanted, rows);
-    tri_remark(canvas, NULL, _("around %s, one of %s"),
+    tri_remark(canvas, nullptr, _("around %s, one of %s"),
                tri_label_object(canvas->state, memory->focus).text,
                tri_label_count(canvas->state->objects).text);
 }
@@ -335,7 +335,7 @@ static void draw(struct tri_canvas *canvas)
     if (!memory->whole)
         build_neighbourhood(memory, canvas);
     if (canvas->shot->interactive)
-        tri_remark(canvas, NULL, "%s", _("click one: why this colour?"));
+        tri_remark(canvas, nullptr, "%s", _("click one: why this colour?"));
     if (!memory->graph.node_count) {
         tri_notice(canvas, _("The heap holds no objects."));
         return;

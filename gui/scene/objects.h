@@ -5,7 +5,7 @@
 #include "gui/scene/graph.h"
 
 /* Further out than this, only the nodes keep their names. */
-#define TRI_LEAST_LEGIBLE_ZOOM 0.62
+constexpr double TRI_LEAST_LEGIBLE_ZOOM = 0.62;
 
 /* A graph seen through the canvas's camera. */
 struct tri_diagram {

@@ -43,7 +43,7 @@ typedef void cycle_painter(struct tri_canvas *canvas, const struct tri_cycle_sum
                            struct tri_rect marking);
 
 static void paint_marking(struct tri_canvas *canvas,
-                          G_GNUC_UNUSED const struct tri_cycle_summary *cycle,
+                          [[maybe_unused]] const struct tri_cycle_summary *cycle,
                           struct tri_rect marking)
 {
     tri_fill(canvas, marking, tri_blend(canvas->theme->panel, canvas->theme->faint, 0.25));
@@ -130,13 +130,13 @@ static void draw(struct tri_canvas *canvas)
 {
     struct tri_rect body = canvas->body;
     if (canvas->state->setup.imported == TRI_IMPORTED_LOG)
-        tri_remark(canvas, NULL, "%s", _("a gctrace log rounds sizes down to whole MiB"));
+        tri_remark(canvas, nullptr, "%s", _("a gctrace log rounds sizes down to whole MiB"));
     if (canvas->state->pacer.limiter_on)
         tri_remark(canvas, "cpu-limiter", "%s", _("CPU limiter on"));
     if (canvas->state->pacer.parked)
         tri_remark(canvas, "assist", _("parked assists: %s"),
                    tri_label_count(canvas->state->pacer.parked).text);
-    struct tri_rect formulas = {0};
+    struct tri_rect formulas = {};
     unsigned columns = 1;
     if (body.width > 1.5 * FORMULAS_WIDTH && body.width > body.height * 2.6) {
         formulas = tri_cut_right(&body, MIN(FORMULAS_WIDTH, body.width * 0.52));

@@ -31,7 +31,7 @@ struct stage_row {
 /* If `brief`, only the current stage has its full name. */
 static struct stage_row measure_stages(struct tri_canvas *canvas, bool brief)
 {
-    struct stage_row row = {0};
+    struct stage_row row = {};
     for (enum tri_stage stage = TRI_STAGE_SWEEP_TERMINATION; stage <= TRI_STAGE_SWEEP; stage++) {
         bool full = !brief || stage == tri_state_stage(canvas->state);
         row.labels[stage] =
@@ -103,7 +103,7 @@ static void draw_legend(struct tri_canvas *canvas, struct tri_rect *row)
         const char *name = tri_color_name(color);
         struct tri_rect entry = tri_cut_right(row, 32 + tri_text_width(canvas, pen, name));
         tri_explain(canvas, entry, tri_color_term(color));
-        tri_tile(canvas, tri_around(tri_center(tri_cut_left(&entry, 26)), 18, 18), color, NULL);
+        tri_tile(canvas, tri_around(tri_center(tri_cut_left(&entry, 26)), 18, 18), color, nullptr);
         tri_text(canvas, entry, pen, name);
     }
 }

@@ -13,12 +13,12 @@
     {TRI_NODE_GIVE_UP, 3, TRI_BOX_ASIDE, N_("Give up")}
 
 #define QUIET_TEST_ARROWS \
-    {TRI_EDGE_STOPPED_WORK, TRI_ROUTE_DOWN, NULL, 0}, \
+    {TRI_EDGE_STOPPED_WORK, TRI_ROUTE_DOWN, nullptr, 0}, \
     {TRI_EDGE_NOT_LAST, TRI_ROUTE_BACK_LEFT, N_("no"), 0}, \
-    {TRI_EDGE_LAST, TRI_ROUTE_DOWN, NULL, 0}, \
-    {TRI_EDGE_LOCKED, TRI_ROUTE_DOWN, NULL, 0}, \
+    {TRI_EDGE_LAST, TRI_ROUTE_DOWN, nullptr, 0}, \
+    {TRI_EDGE_LOCKED, TRI_ROUTE_DOWN, nullptr, 0}, \
     {TRI_EDGE_BUSY, TRI_ROUTE_ASIDE, N_("no"), 0}, \
-    {TRI_EDGE_RETURNED, TRI_ROUTE_BACK_RIGHT, NULL, 0}
+    {TRI_EDGE_RETURNED, TRI_ROUTE_BACK_RIGHT, nullptr, 0}
 /* clang-format on */
 
 static const struct tri_flow_box ragged_boxes[] = {
@@ -31,24 +31,24 @@ static const struct tri_flow_box ragged_boxes[] = {
     {TRI_NODE_RECHECK, 8, TRI_BOX_PAUSED | TRI_BOX_DECISION, N_("Re-check: work left?")},
     {TRI_NODE_RESTART, 8, TRI_BOX_ASIDE, N_("Restart")},
     {TRI_NODE_FINISH, 9, TRI_BOX_PAUSED, N_("gcMarkTermination")},
-    {0},
+    {},
 };
 
 static const struct tri_flow_arrow ragged_arrows[] = {
     QUIET_TEST_ARROWS,
-    {TRI_EDGE_QUIET, TRI_ROUTE_DOWN, NULL, 0},
-    {TRI_EDGE_BLOCKED, TRI_ROUTE_DOWN, NULL, 0},
-    {TRI_EDGE_VISITED, TRI_ROUTE_DOWN, NULL, 0},
+    {TRI_EDGE_QUIET, TRI_ROUTE_DOWN, nullptr, 0},
+    {TRI_EDGE_BLOCKED, TRI_ROUTE_DOWN, nullptr, 0},
+    {TRI_EDGE_VISITED, TRI_ROUTE_DOWN, nullptr, 0},
     {TRI_EDGE_FLUSHED, TRI_ROUTE_BACK_LEFT, N_("yes"), 0},
-    {TRI_EDGE_CLEAN, TRI_ROUTE_DOWN, NULL, 0},
-    {TRI_EDGE_STOPPED, TRI_ROUTE_DOWN, NULL, 0},
+    {TRI_EDGE_CLEAN, TRI_ROUTE_DOWN, nullptr, 0},
+    {TRI_EDGE_STOPPED, TRI_ROUTE_DOWN, nullptr, 0},
     {TRI_EDGE_RESIDUE, TRI_ROUTE_ASIDE, N_("yes"), 0},
-    {TRI_EDGE_LEAK_PENDING, TRI_ROUTE_ASIDE, NULL, 0},
-    {TRI_EDGE_EMPTY, TRI_ROUTE_DOWN, NULL, 0},
-    {TRI_EDGE_MORE_ROOTS, TRI_ROUTE_DOWN, NULL, -14},
-    {TRI_EDGE_VERDICT, TRI_ROUTE_DOWN, NULL, 14},
-    {TRI_EDGE_RESUMED, TRI_ROUTE_AROUND, NULL, 0},
-    {0},
+    {TRI_EDGE_LEAK_PENDING, TRI_ROUTE_ASIDE, nullptr, 0},
+    {TRI_EDGE_EMPTY, TRI_ROUTE_DOWN, nullptr, 0},
+    {TRI_EDGE_MORE_ROOTS, TRI_ROUTE_DOWN, nullptr, -14},
+    {TRI_EDGE_VERDICT, TRI_ROUTE_DOWN, nullptr, 14},
+    {TRI_EDGE_RESUMED, TRI_ROUTE_AROUND, nullptr, 0},
+    {},
 };
 
 static const struct tri_flow_box two_marks_boxes[] = {
@@ -59,19 +59,19 @@ static const struct tri_flow_box two_marks_boxes[] = {
     {TRI_NODE_SCAN_ROOTS, 7, TRI_BOX_PAUSED, N_("Queue any roots to rescan")},
     {TRI_NODE_DRAIN, 8, TRI_BOX_PAUSED, N_("Mark whatever is left")},
     {TRI_NODE_FINISH, 9, TRI_BOX_PAUSED, N_("End the cycle's marking")},
-    {0},
+    {},
 };
 
 static const struct tri_flow_arrow two_marks_arrows[] = {
     QUIET_TEST_ARROWS,
-    {TRI_EDGE_RAN_DRY, TRI_ROUTE_DOWN, NULL, 0},
-    {TRI_EDGE_MARK_1, TRI_ROUTE_DOWN, NULL, 0},
-    {TRI_EDGE_CACHES_FLUSHED, TRI_ROUTE_BACK_LEFT, NULL, 0},
+    {TRI_EDGE_RAN_DRY, TRI_ROUTE_DOWN, nullptr, 0},
+    {TRI_EDGE_MARK_1, TRI_ROUTE_DOWN, nullptr, 0},
+    {TRI_EDGE_CACHES_FLUSHED, TRI_ROUTE_BACK_LEFT, nullptr, 0},
     {TRI_EDGE_MARK_2, TRI_ROUTE_SKIP, N_("yes"), 0},
-    {TRI_EDGE_RESCAN, TRI_ROUTE_DOWN, NULL, 0},
-    {TRI_EDGE_ROOTS_QUEUED, TRI_ROUTE_DOWN, NULL, 0},
-    {TRI_EDGE_DRAINED, TRI_ROUTE_DOWN, NULL, 0},
-    {0},
+    {TRI_EDGE_RESCAN, TRI_ROUTE_DOWN, nullptr, 0},
+    {TRI_EDGE_ROOTS_QUEUED, TRI_ROUTE_DOWN, nullptr, 0},
+    {TRI_EDGE_DRAINED, TRI_ROUTE_DOWN, nullptr, 0},
+    {},
 };
 
 static const struct tri_flow_box one_pause_boxes[] = {
@@ -79,14 +79,14 @@ static const struct tri_flow_box one_pause_boxes[] = {
     {TRI_NODE_SCAN_ROOTS, 1, TRI_BOX_PAUSED, N_("Stop, and queue all roots")},
     {TRI_NODE_DRAIN, 2, TRI_BOX_PAUSED, N_("Mark everything")},
     {TRI_NODE_FINISH, 3, TRI_BOX_PAUSED, N_("End the cycle's marking")},
-    {0},
+    {},
 };
 
 static const struct tri_flow_arrow one_pause_arrows[] = {
-    {TRI_EDGE_ONE_PAUSE, TRI_ROUTE_DOWN, NULL, 0},
-    {TRI_EDGE_ROOTS_QUEUED, TRI_ROUTE_DOWN, NULL, 0},
-    {TRI_EDGE_DRAINED, TRI_ROUTE_DOWN, NULL, 0},
-    {0},
+    {TRI_EDGE_ONE_PAUSE, TRI_ROUTE_DOWN, nullptr, 0},
+    {TRI_EDGE_ROOTS_QUEUED, TRI_ROUTE_DOWN, nullptr, 0},
+    {TRI_EDGE_DRAINED, TRI_ROUTE_DOWN, nullptr, 0},
+    {},
 };
 
 const struct tri_flow_chart tri_flow_charts[] = {

@@ -15,7 +15,7 @@ struct tri_flow_box {
     enum tri_node node;
     int row;
     unsigned flags;
-    const char *label; /* NULL ends a list */
+    const char *label; /* nullptr ends a list */
 };
 
 enum tri_route {
@@ -31,7 +31,7 @@ enum tri_route {
 struct tri_flow_arrow {
     enum tri_edge edge;
     enum tri_route route;
-    const char *label; /* or NULL */
+    const char *label; /* or nullptr */
     int shift;         /* sideways, where two arrows join the same boxes */
 };
 

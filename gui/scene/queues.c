@@ -108,7 +108,7 @@ static void draw_span_chip(struct tri_canvas *canvas, struct tri_rect cell, uint
     struct tri_thing selection = canvas->shot->selection;
     if (selection.kind == TRI_THING_OBJECT && tri_object_span(selection.id) == span)
         tri_ring(canvas, cell, canvas->theme->selection);
-    tri_offer(canvas, cell, TRI_THING(SPAN, span), NULL);
+    tri_offer(canvas, cell, TRI_THING(SPAN, span), nullptr);
 }
 
 /* A workbuf is a pile of tiles, named after its top entry. */
@@ -122,7 +122,7 @@ static void draw_workbuf_chip(struct tri_canvas *canvas, struct tri_rect cell, u
     cell.width -= 3;
     cell.height -= 3;
     tri_tile(canvas, (struct tri_rect){cell.x + 3, cell.y, cell.width, cell.height}, TRI_COLOR_GRAY,
-             NULL);
+             nullptr);
     cell.y += 3;
     tri_tile(canvas, cell, TRI_COLOR_GRAY, label);
     tri_offer(canvas, cell, TRI_THING(OBJECT, top), "workbuf");
@@ -137,8 +137,9 @@ static void draw_chip(struct tri_canvas *canvas, struct tri_rect cell, enum carg
         draw_workbuf_chip(canvas, cell, id);
     } else if (id) {
         struct tri_label name = tri_label_object(canvas->state, tri_work_object(id));
-        g_autofree char *oblet =
-            tri_work_oblet(id) ? g_strdup_printf("%s #%lu", name.text, tri_work_oblet(id)) : NULL;
+        g_autofree char *oblet = tri_work_oblet(id)
+                                     ? g_strdup_printf("%s #%lu", name.text, tri_work_oblet(id))
+                                     : nullptr;
         tri_object_tile(canvas, cell, tri_work_object(id), oblet ? oblet : name.text);
     } else {
         tri_text(canvas, cell, TRI_PEN(11, canvas->theme->muted, TRI_CENTER), "–");
@@ -195,7 +196,7 @@ static void draw_list(struct board *board, struct tri_rect rect, size_t cells, s
     for (size_t i = 0; i < cells; i++) {
         struct tri_rect cell = tri_grid_cell(rect, cells, 1, CELL_GAP, i);
         if (hidden && i == (fifo ? cells - 1 : 0)) {
-            draw_cell(board, cell, spot, cargo, NULL);
+            draw_cell(board, cell, spot, cargo, nullptr);
             tri_textf(board->canvas, cell,
                       TRI_PEN(12, board->canvas->theme->text, TRI_BOLD | TRI_CENTER | TRI_ELIDE),
                       "%s%zu", cells > 1 ? "+" : "×", hidden);
@@ -203,7 +204,7 @@ static void draw_list(struct board *board, struct tri_rect rect, size_t cells, s
         }
         size_t index = hidden && !fifo ? hidden + i - 1 : i;
         uint64_t entry = tri_list_at(list, index);
-        draw_cell(board, cell, spot, cargo, index < length ? &entry : NULL);
+        draw_cell(board, cell, spot, cargo, index < length ? &entry : nullptr);
     }
 }
 
@@ -256,7 +257,7 @@ static void draw_barrier_buffer(struct board *board, struct tri_rect shelf, int 
         tri_text(canvas, cell,
                  TRI_PEN(12, canvas->theme->barrier, TRI_BOLD | TRI_CENTER | TRI_ELIDE),
                  tri_label_object(canvas->state, object).text);
-        tri_offer(canvas, cell, TRI_THING(OBJECT, object), NULL);
+        tri_offer(canvas, cell, TRI_THING(OBJECT, object), nullptr);
     }
 }
 
@@ -278,7 +279,7 @@ static void draw_hand(struct board *board, struct tri_rect cell, int p)
     const struct tri_p_state *owner = tri_state_p(board->canvas->state, p);
     bool span = !owner->object;
     const uint64_t *entry = span ? &owner->span : &owner->object;
-    draw_cell(board, cell, (struct spot){HAND, p}, span ? SPAN : OBJECT, *entry ? entry : NULL);
+    draw_cell(board, cell, (struct spot){HAND, p}, span ? SPAN : OBJECT, *entry ? entry : nullptr);
 }
 
 static const char *caption_of(const struct tri_setup *setup, enum tri_shelf shelf)
@@ -344,7 +345,7 @@ static void draw_frame(struct tri_canvas *canvas, struct tri_rect rect, int p)
                                              : theme->well,
                               .stroke = active ? theme->accent : theme->border,
                               .radius = rect.height > 30 ? 7 : 0});
-    tri_offer(canvas, rect, TRI_THING(P, p), NULL);
+    tri_offer(canvas, rect, TRI_THING(P, p), nullptr);
 }
 
 static void draw_p(struct board *board, const struct tri_p_places *places, int p)

@@ -38,7 +38,7 @@ bool tri_view_named(const char *name, enum tri_view *view)
 
 static const char *lack_of(enum tri_view view, const struct tri_state *state)
 {
-    return classes[view]->lack ? classes[view]->lack(state) : NULL;
+    return classes[view]->lack ? classes[view]->lack(state) : nullptr;
 }
 
 bool tri_view_has_content(enum tri_view view, const struct tri_state *state)
@@ -49,7 +49,7 @@ bool tri_view_has_content(enum tri_view view, const struct tri_state *state)
 const char *tri_lacks_objects(const struct tri_state *state)
 {
     if (state->setup.detail >= TRI_LEVEL_OBJECTS)
-        return NULL;
+        return nullptr;
     if (state->setup.imported)
         return _("Go's traces and logs hold no objects. Write a heap dump with "
                  "debug.WriteHeapDump, and open it to see that heap being marked.");

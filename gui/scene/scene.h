@@ -32,7 +32,7 @@ struct tri_thing {
 struct tri_region {
     struct tri_rect rect;
     struct tri_thing thing; /* none, for a region that only has a term */
-    const char *term;       /* a key for tri_glossary_find(), or NULL */
+    const char *term;       /* a key for tri_glossary_find(), or nullptr */
 };
 
 /* ---- What to draw ---- */

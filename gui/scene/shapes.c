@@ -212,7 +212,7 @@ void tri_viewport_begin(struct tri_canvas *canvas, struct tri_rect viewport)
 void tri_viewport_end(struct tri_canvas *canvas)
 {
     cairo_restore(canvas->cr);
-    canvas->clip = (struct tri_rect){0};
+    canvas->clip = (struct tri_rect){};
 }
 
 void tri_paint_image(struct tri_canvas *canvas, cairo_surface_t *image, struct tri_rect rect)

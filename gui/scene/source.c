@@ -16,7 +16,7 @@ struct marker {
 
 static const char *lack(const struct tri_state *state)
 {
-    return state->source_lines ? NULL : _("Only the recording of a scenario holds its source.");
+    return state->source_lines ? nullptr : _("Only the recording of a scenario holds its source.");
 }
 
 static const char *text_of(const struct tri_canvas *canvas, const GArray *lines, guint row)
@@ -150,7 +150,7 @@ static double gutter_for(struct tri_canvas *canvas, const struct marker *markers
 
 static void draw(struct tri_canvas *canvas)
 {
-    tri_remark(canvas, NULL, "%s", _("each G's next line"));
+    tri_remark(canvas, nullptr, "%s", _("each G's next line"));
     tri_show_use_before_exit(canvas);
     const GArray *lines = lines_of(canvas);
     fill_room(canvas, lines);

@@ -15,8 +15,8 @@ enum {
     FEW_SLOTS = 32,
 };
 
-#define PAGE_ASPECT 1.7
-#define SLOT_TALLNESS 2.1 /* room for a tile over three bits */
+constexpr double PAGE_ASPECT = 1.7;
+constexpr double SLOT_TALLNESS = 2.1; /* room for a tile over three bits */
 
 /* Spans that the step freed stay listed, so that they are seen to go. */
 static bool list_spans(struct tri_span_map *map, const struct tri_step *step)
@@ -119,7 +119,7 @@ struct tri_map_cell tri_map_cell(const struct tri_span_map *map, uint64_t index,
     if (map->listed)
         return listed_cell(map, index);
     uint64_t page = index + 1;
-    const struct tri_span_state *span = near && page - near->id < near->pages ? near : NULL;
+    const struct tri_span_state *span = near && page - near->id < near->pages ? near : nullptr;
     if (!span)
         span = tri_state_span(map->state, page);
     if (!span)

@@ -18,7 +18,7 @@ struct tri_span_map {
 
 struct tri_map_cell {
     uint64_t page;
-    const struct tri_span_state *span; /* NULL if the page is free */
+    const struct tri_span_state *span; /* nullptr if the page is free */
     unsigned first, count;             /* the slots that it shows */
 };
 
@@ -47,7 +47,7 @@ struct tri_map_window tri_map_window(const struct tri_span_map *map,
 struct tri_rect tri_map_rect(const struct tri_span_map *map, const struct tri_camera *camera,
                              uint64_t index);
 
-/* `near` is a guess at the span, or NULL. */
+/* `near` is a guess at the span, or nullptr. */
 struct tri_map_cell tri_map_cell(const struct tri_span_map *map, uint64_t index,
                                  const struct tri_span_state *near);
 

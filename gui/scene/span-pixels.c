@@ -117,7 +117,7 @@ static void paint_shares(const struct painter *painter, struct box box,
 {
     static const enum tri_color order[] = {TRI_COLOR_GRAY, TRI_COLOR_PENDING, TRI_COLOR_BLACK,
                                            TRI_COLOR_WHITE, TRI_COLOR_FREE};
-    uint64_t count[TRI_COLORS] = {0}, sum = 0;
+    uint64_t count[TRI_COLORS] = {}, sum = 0;
     count_colors(cell, count);
     box = visible(painter, box);
     int width = box.right - box.left, area = width * (box.bottom - box.top), done = 0;
@@ -233,11 +233,11 @@ static void paint_cells(const struct painter *painter, struct tri_map_pixels *pi
     uint64_t down = (uint64_t)ceil(camera->shown.height / painter->height);
     size_t row_length = (window.right - window.left) / across + 1;
     if (!pixels->marks)
-        pixels->marks = g_new0(uintptr_t, row_length * ((window.bottom - window.top) / down + 1));
+        pixels->marks = g_new0(uintptr_t, row_length *((window.bottom - window.top) / down + 1));
     struct tri_pages changed = {0, UINT64_MAX};
     if (pixels->state && !map->listed)
         changed = tri_changed_pages(pixels->state, map->state);
-    struct tri_map_cell cell = {0};
+    struct tri_map_cell cell = {};
     for (uint64_t row = window.top; row < window.bottom; row += down) {
         if ((row + 1) * map->columns < changed.first || row * map->columns > changed.last)
             continue;

@@ -59,7 +59,7 @@ static void draw_slot(struct tri_canvas *canvas, const struct tri_cell_layout *l
         object == tri_step_object(canvas->step))
         tri_object_tile(canvas, tile, object, name ? name : number);
     else
-        tri_tile(canvas, tile, TRI_COLOR_FREE, NULL);
+        tri_tile(canvas, tile, TRI_COLOR_FREE, nullptr);
     for (unsigned bitmap = 0; bitmap < layout->bitmaps; bitmap++)
         draw_bit(canvas, bit_row(layout, slot, bitmap), bitmap, object);
 }
@@ -165,7 +165,7 @@ static bool draw_card(struct tri_canvas *canvas, struct tri_rect rect,
     tri_box(canvas, layout.card,
             (struct tri_look){.fill = TRI_NO_COLOR,
                               .stroke = current ? canvas->theme->accent : canvas->theme->border});
-    tri_offer(canvas, tri_inset(layout.card, 2, 2), TRI_THING(SPAN, cell->span->id), NULL);
+    tri_offer(canvas, tri_inset(layout.card, 2, 2), TRI_THING(SPAN, cell->span->id), nullptr);
     if (layout.tiles)
         draw_tiles(canvas, &layout, cell);
     else
@@ -187,7 +187,7 @@ static void ring_on_map(struct tri_canvas *canvas, const struct tri_span_map *ma
     uint64_t index;
     if (!tri_map_find(map, object, &index))
         return;
-    struct tri_map_cell cell = tri_map_cell(map, index, NULL);
+    struct tri_map_cell cell = tri_map_cell(map, index, nullptr);
     struct tri_rect rect = tri_map_rect(map, &canvas->camera, index);
     struct tri_cell_layout layout = tri_lay_out_cell(rect, &cell);
     if (layout.tiles || (whole_span && tri_cell_is_card(rect)))
@@ -200,7 +200,7 @@ static void ring_on_map(struct tri_canvas *canvas, const struct tri_span_map *ma
         tri_ring(canvas, rect, color);
         tri_add_region(canvas, rect,
                        whole_span ? TRI_THING(SPAN, cell.span->id) : TRI_THING(OBJECT, object),
-                       NULL);
+                       nullptr);
     }
 }
 
@@ -227,14 +227,14 @@ static bool visit_cells(struct tri_canvas *canvas, const struct tri_span_map *ma
     for (uint64_t row = window.top; row < window.bottom; row++)
         for (uint64_t index = row * map->columns + window.left;
              index < MIN(row * map->columns + window.right, map->cells); index++) {
-            struct tri_map_cell cell = tri_map_cell(map, index, NULL);
+            struct tri_map_cell cell = tri_map_cell(map, index, nullptr);
             if (!visit(canvas, tri_map_rect(map, &canvas->camera, index), &cell))
                 return false;
         }
     return true;
 }
 
-static bool needs_no_pixels(G_GNUC_UNUSED struct tri_canvas *canvas, struct tri_rect rect,
+static bool needs_no_pixels([[maybe_unused]] struct tri_canvas *canvas, struct tri_rect rect,
                             const struct tri_map_cell *cell)
 {
     return tri_cell_is_card(rect) && (!cell->span || tri_lay_out_cell(rect, cell).tiles);
@@ -266,7 +266,7 @@ static void draw_remarks(struct tri_canvas *canvas)
         tri_remark(canvas, "span", ngettext("%s span, %s", "%s spans, %s", state->span_count),
                    spans.text, tri_label_bytes(state->pages_in_use * TRI_PAGE_BYTES).text);
     if (canvas->shot->interactive)
-        tri_remark(canvas, NULL, "%s", _("scroll to zoom"));
+        tri_remark(canvas, nullptr, "%s", _("scroll to zoom"));
 }
 
 static void draw(struct tri_canvas *canvas)
@@ -306,7 +306,7 @@ static struct tri_thing pick(const struct tri_canvas *canvas, struct tri_xy poin
         return TRI_THING(NONE, 0);
     uint64_t index = (uint64_t)world.y * map->columns + (uint64_t)world.x;
     struct tri_map_cell cell =
-        index < map->cells ? tri_map_cell(map, index, NULL) : (struct tri_map_cell){0};
+        index < map->cells ? tri_map_cell(map, index, nullptr) : (struct tri_map_cell){};
     if (!cell.span)
         return TRI_THING(NONE, 0);
     struct tri_cell_layout layout =

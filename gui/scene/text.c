@@ -8,7 +8,7 @@
 
 enum { MOST_LAYOUTS = 4096, SMALL_PIXELS = 15, UNBOUNDED = -1 };
 
-#define MOST_SHRINKING 0.72
+constexpr double MOST_SHRINKING = 0.72;
 
 struct tri_typecase {
     PangoContext *context;
@@ -49,7 +49,7 @@ static void free_setting(gpointer data)
 struct tri_typecase *tri_typecase_new(void)
 {
     struct tri_typecase *typecase = g_new0(struct tri_typecase, 1);
-    typecase->layouts = g_hash_table_new_full(hash_setting, same_setting, free_setting, NULL);
+    typecase->layouts = g_hash_table_new_full(hash_setting, same_setting, free_setting, nullptr);
     return typecase;
 }
 
@@ -161,7 +161,7 @@ static const struct setting *fit(struct tri_canvas *canvas, struct tri_rect rect
             break;
         pen->size = MAX(pen->size - 1, least);
     }
-    return pen->style & TRI_IF_CLEAR ? NULL : set(canvas, *pen, text, width, wraps ? height : 0);
+    return pen->style & TRI_IF_CLEAR ? nullptr : set(canvas, *pen, text, width, wraps ? height : 0);
 }
 
 static bool touches_text(const struct tri_canvas *canvas, struct tri_rect ink)

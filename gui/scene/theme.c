@@ -94,7 +94,7 @@ const struct tri_theme *tri_theme_named(const char *name)
     for (size_t i = 0; i < G_N_ELEMENTS(themes); i++)
         if (g_ascii_strcasecmp(name, themes[i]->name) == 0)
             return themes[i];
-    return NULL;
+    return nullptr;
 }
 
 tri_rgb tri_blend(tri_rgb from, tri_rgb to, double part)

@@ -4,7 +4,6 @@
  * names stay true. They also differ by pattern: hollow, hatched and solid. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* The Chinese font is named, since outside a Chinese locale the fallback has Japanese forms. */
@@ -28,7 +27,7 @@ struct tri_theme {
 
 extern const struct tri_theme tri_light_theme, tri_dark_theme, tri_contrast_theme;
 
-/* "light", "dark" or "high-contrast" in any letter case; NULL for another name. */
+/* "light", "dark" or "high-contrast" in any letter case; nullptr for another name. */
 const struct tri_theme *tri_theme_named(const char *name);
 
 tri_rgb tri_blend(tri_rgb from, tri_rgb to, double part);

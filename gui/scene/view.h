@@ -10,7 +10,7 @@ struct tri_view_class {
     bool zooms;
     double least_width, least_height; /* in units; with less room the view is scaled down */
 
-    /* Why the recording has nothing for this view, and what to do; NULL if it has. Optional. */
+    /* Why the recording has nothing for this view, and what to do; nullptr if it has. Optional. */
     const char *(*lack)(const struct tri_state *state);
     void (*draw)(struct tri_canvas *canvas);
 

@@ -83,7 +83,7 @@ static void draw_tiles(const struct tri_chart *chart, struct tri_rect ruler)
     tri_chart_now(chart, ruler); /* under the tiles */
     tri_viewport_begin(canvas, chart->plot);
     scatter.band = tri_inset(scatter.band, 0, TILE / 2.0);
-    struct tri_rect last = {0};
+    struct tri_rect last = {};
     for (guint i = 1; i < scatter.visits->len; i++) {
         struct tri_xy from = point_of(&scatter, i - 1), to = point_of(&scatter, i);
         double length = hypot(to.x - from.x, to.y - from.y);
@@ -99,7 +99,7 @@ static void draw_tiles(const struct tri_chart *chart, struct tri_rect ruler)
         if (in_selected_span(canvas, object))
             tri_ring(canvas, tile, canvas->theme->selection);
         tri_object_tile(canvas, tile, object,
-                        clear ? tri_state_name(canvas->state, TRI_NAMED_OBJECT, object) : NULL);
+                        clear ? tri_state_name(canvas->state, TRI_NAMED_OBJECT, object) : nullptr);
         last = clear ? tile : last;
     }
     g_array_unref(scatter.visits);
@@ -147,7 +147,7 @@ static void draw(struct tri_canvas *canvas)
     }
     tri_remark(canvas, canvas->state->setup.green_tea ? "green-tea" : "object-marker", "%s",
                canvas->state->setup.green_tea ? _("Green Tea") : _("object marking"));
-    tri_remark(canvas, NULL, _("address by step, cycle %s"), tri_label_count(cycle.number).text);
+    tri_remark(canvas, nullptr, _("address by step, cycle %s"), tri_label_count(cycle.number).text);
 
     struct tri_rect body = canvas->body;
     draw_figures(canvas, tri_cut_top(&body, 44));

@@ -61,14 +61,14 @@ static void update(void *data, unsigned changes)
         g_clear_pointer(&banner->dismissed, g_free);
     if (!(changes & (TRI_CHANGED_PROGRESS | TRI_CHANGED_CONTROLS)))
         return;
-    g_autofree char *text = NULL;
+    g_autofree char *text = nullptr;
     enum state state = find_state(banner, &text);
     gtk_widget_set_visible(banner->root, state != QUIET);
     if (state == QUIET)
         return;
 
     gtk_label_set_text(banner->text, text);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(banner->text), state == TROUBLE ? text : NULL);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(banner->text), state == TROUBLE ? text : nullptr);
     gtk_widget_set_visible(banner->bar, state == LOADING || state == OPENING);
     gtk_widget_set_visible(banner->live_controls, state == LIVE);
     gtk_widget_set_sensitive(banner->follow, !banner->deck->following);
@@ -116,5 +116,5 @@ GtkWidget *tri_banner_new(TriDeck *deck)
 const char *tri_banner_text(GtkWidget *banner)
 {
     const struct banner *state = tri_part_state(banner);
-    return gtk_widget_get_visible(banner) ? gtk_label_get_text(state->text) : NULL;
+    return gtk_widget_get_visible(banner) ? gtk_label_get_text(state->text) : nullptr;
 }

@@ -4,4 +4,4 @@
 #include "gui/widgets/parts.h"
 
 GtkWidget *tri_banner_new(TriDeck *deck);
-const char *tri_banner_text(GtkWidget *banner); /* NULL while it is hidden */
+const char *tri_banner_text(GtkWidget *banner); /* nullptr while it is hidden */

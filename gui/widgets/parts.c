@@ -20,7 +20,7 @@ GtkWidget *tri_part_attach(GtkBuilder *builder, TriDeck *deck, void *state,
 {
     GObject *root = G_OBJECT(tri_part_root(builder));
     g_object_set_data_full(root, "state", state, free);
-    GClosure *closure = g_cclosure_new_swap(G_CALLBACK(update), state, NULL);
+    GClosure *closure = g_cclosure_new_swap(G_CALLBACK(update), state, nullptr);
     g_object_watch_closure(root, closure);
     g_signal_connect_closure(deck, "changed", closure, FALSE);
     return GTK_WIDGET(root);
@@ -34,7 +34,7 @@ void *tri_part_state(GtkWidget *root)
 GtkWidget *tri_text_new(const char *text, const char *css_class)
 {
     GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
-                                    "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, NULL);
+                                    "wrap-mode", PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, nullptr);
     if (css_class)
         gtk_widget_add_css_class(label, css_class);
     return label;
@@ -74,7 +74,7 @@ void tri_menu_add(GMenu *menu, const char *text, const char *action, GVariant *t
 {
     g_autoptr(GString) label = g_string_new(text);
     g_string_replace(label, "_", "__", 0);
-    g_autoptr(GMenuItem) item = g_menu_item_new(label->str, NULL);
+    g_autoptr(GMenuItem) item = g_menu_item_new(label->str, nullptr);
     g_menu_item_set_action_and_target_value(item, action, target);
     g_menu_append_item(menu, item);
 }
@@ -85,11 +85,11 @@ GtkWidget *tri_step_link_new(const char *text, int side, uint64_t step)
     gtk_widget_add_css_class(number, "step-number");
     gtk_widget_set_valign(number, GTK_ALIGN_START);
     GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
-    gtk_box_append(GTK_BOX(line), tri_text_new(text, NULL));
+    gtk_box_append(GTK_BOX(line), tri_text_new(text, nullptr));
     gtk_box_append(GTK_BOX(line), number);
 
     GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "child", line, "has-frame", FALSE,
-                                     "focus-on-click", FALSE, NULL);
+                                     "focus-on-click", FALSE, nullptr);
     gtk_widget_add_css_class(button, "line");
     gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "(it)", side, (guint64)step);
     gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "win.jump");

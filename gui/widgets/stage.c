@@ -80,7 +80,7 @@ unsigned tri_stage_views(TriStage *stage)
 static struct tri_xy natural_size(GtkWidget *widget)
 {
     GtkRequisition size;
-    gtk_widget_get_preferred_size(widget, NULL, &size);
+    gtk_widget_get_preferred_size(widget, nullptr, &size);
     return (struct tri_xy){size.width, size.height};
 }
 
@@ -92,7 +92,7 @@ static void place(GtkWidget *widget, struct tri_rect rect)
     if (!shown)
         return;
     GtkRequisition least;
-    gtk_widget_get_preferred_size(widget, &least, NULL);
+    gtk_widget_get_preferred_size(widget, &least, nullptr);
     int x = (int)round(rect.x), y = (int)round(rect.y);
     GtkAllocation allocation = {x, y, MAX((int)round(tri_right(rect)) - x, least.width),
                                 MAX((int)round(tri_bottom(rect)) - y, least.height)};
@@ -123,7 +123,7 @@ static void hide_panels(struct tri_rect areas[TRI_VIEWS])
 {
     for (int view = 0; view < TRI_VIEWS; view++)
         if (!(TRI_STRIPS & TRI_VIEW_BIT(view)))
-            areas[view] = (struct tri_rect){0};
+            areas[view] = (struct tri_rect){};
 }
 
 /* One or two panels in a small frame, as in a lesson or a comparison, still get legible words. */
@@ -133,10 +133,10 @@ static double scale_for(unsigned views, double width, double height)
     return MAX(tri_frame_scale(views, width, height), few ? MIN(0.85, width / 640) : 0);
 }
 
-static void size_allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSED int baseline)
+static void size_allocate(GtkWidget *widget, int width, int height, [[maybe_unused]] int baseline)
 {
     TriStage *stage = TRI_STAGE(widget);
-    int sides = (stage->deck->sides[0] != NULL) + (stage->deck->sides[1] != NULL);
+    int sides = (stage->deck->sides[0] != nullptr) + (stage->deck->sides[1] != nullptr);
     gboolean analysing = sides && stage->analysing;
     unsigned views = analysing ? VIEWS_AROUND_REPORT : tri_stage_views(stage);
     struct tri_rect frame = {0, 0, width, height};
@@ -156,7 +156,7 @@ static void size_allocate(GtkWidget *widget, int width, int height, G_GNUC_UNUSE
     stage->look.scale = scale;
 
     for (int side = 0; side < TRI_SIDES; side++) {
-        struct tri_rect areas[TRI_VIEWS] = {0}, heading = {0};
+        struct tri_rect areas[TRI_VIEWS] = {}, heading = {};
         if (side < sides) {
             struct tri_rect part = tri_grid_cell(frame, (unsigned)sides, 1, 0, (unsigned)side);
             if (sides > 1 && !analysing)
@@ -186,7 +186,7 @@ static void on_changed(TriStage *stage, unsigned changes)
         g_autofree char *design = tri_design_title(state_of(stage, side));
         const char *title = tri_document_title(stage->deck->sides[side]);
         gboolean same = g_str_equal(title, tri_document_title(stage->deck->sides[!side]));
-        g_autofree char *text = same ? g_strdup(design) : g_strjoin(" · ", title, design, NULL);
+        g_autofree char *text = same ? g_strdup(design) : g_strjoin(" · ", title, design, nullptr);
         gtk_label_set_text(GTK_LABEL(stage->headings[side]),
                            stage->deck->sides[side]->caption ?: text);
     }
@@ -209,7 +209,7 @@ void tri_stage_set_analysing(TriStage *stage, gboolean analysing)
     stage->analysing = analysing;
     if (analysing && !stage->report) {
         stage->report = tri_report_new(stage->deck);
-        gtk_widget_insert_after(stage->report, GTK_WIDGET(stage), NULL);
+        gtk_widget_insert_after(stage->report, GTK_WIDGET(stage), nullptr);
     }
     if (stage->report)
         gtk_widget_set_child_visible(stage->report, analysing);
@@ -247,11 +247,11 @@ static void tri_stage_init(TriStage *stage)
 
 GtkWidget *tri_stage_new(TriDeck *deck)
 {
-    TriStage *stage = g_object_new(TRI_TYPE_STAGE, NULL);
+    TriStage *stage = g_object_new(TRI_TYPE_STAGE, nullptr);
     GtkWidget *widget = GTK_WIDGET(stage);
     stage->deck = deck;
     for (int side = 0; side < TRI_SIDES; side++) {
-        stage->headings[side] = gtk_label_new(NULL);
+        stage->headings[side] = gtk_label_new(nullptr);
         gtk_label_set_ellipsize(GTK_LABEL(stage->headings[side]), PANGO_ELLIPSIZE_END);
         gtk_widget_add_css_class(stage->headings[side], "side-heading");
         gtk_widget_set_parent(stage->headings[side], widget);

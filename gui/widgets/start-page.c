@@ -13,7 +13,7 @@ static GtkWidget *titled_new(GType type, const char *title, const char *subtitle
 {
     g_autofree char *title_markup = g_markup_escape_text(title, -1);
     g_autofree char *subtitle_markup = g_markup_escape_text(subtitle, -1);
-    return g_object_new(type, "title", title_markup, "subtitle", subtitle_markup, NULL);
+    return g_object_new(type, "title", title_markup, "subtitle", subtitle_markup, nullptr);
 }
 
 static GtkWidget *row_new(const char *title, const char *subtitle, const char *action,
@@ -29,7 +29,7 @@ static GtkWidget *row_new(const char *title, const char *subtitle, const char *a
 static void add_command(AdwPreferencesGroup *group, const char *icon, const char *title,
                         const char *subtitle, const char *action)
 {
-    GtkWidget *row = row_new(title, subtitle, action, NULL);
+    GtkWidget *row = row_new(title, subtitle, action, nullptr);
     adw_action_row_set_icon_name(ADW_ACTION_ROW(row), icon);
     adw_preferences_group_add(group, row);
 }
@@ -53,7 +53,7 @@ static void fill_learn(AdwPreferencesGroup *group)
                                     _("A few objects and goroutines, ready to step"));
     g_auto(GStrv) names = tri_scenario_list_shipped();
     for (char **name = names; *name; name++) {
-        g_autoptr(TriScenario) scenario = tri_scenario_load(*name, NULL);
+        g_autoptr(TriScenario) scenario = tri_scenario_load(*name, nullptr);
         adw_expander_row_add_row(list, row_new(tri_scenario_title(scenario),
                                                tri_scenario_summary(scenario), "win.example",
                                                g_variant_new_string(*name)));
@@ -84,14 +84,15 @@ static void fill_files(AdwPreferencesGroup *group, GStrv recent)
     add_command(group, "document-open-symbolic", _("Open…"),
                 _("A recording, a scenario, or a Go trace, gctrace log or heap dump"), "win.open");
     for (int i = 0; i < MOST_RECENT && recent[i]; i++) {
-        g_autofree char *path = g_filename_from_uri(recent[i], NULL, NULL);
+        g_autofree char *path = g_filename_from_uri(recent[i], nullptr, nullptr);
         if (!path || !g_file_test(path, G_FILE_TEST_EXISTS))
             continue;
         g_autofree char *name = g_filename_display_basename(path);
         g_autofree char *folder = g_path_get_dirname(path);
         g_autofree char *place = g_filename_display_name(folder);
         GtkWidget *row = row_new(name, place, "win.open-path", g_variant_new_bytestring(path));
-        g_object_set(row, "icon-name", "document-open-recent-symbolic", "subtitle-lines", 1, NULL);
+        g_object_set(row, "icon-name", "document-open-recent-symbolic", "subtitle-lines", 1,
+                     nullptr);
         adw_preferences_group_add(group, row);
     }
 }
@@ -102,7 +103,7 @@ GtkWidget *tri_start_page_new(GStrv recent, const char *failure, gboolean can_re
     fill_learn(tri_part(builder, "learn"));
     fill_watch(tri_part(builder, "watch"));
     fill_files(tri_part(builder, "files"), recent);
-    gtk_widget_set_visible(tri_part(builder, "failure"), failure != NULL);
+    gtk_widget_set_visible(tri_part(builder, "failure"), failure != nullptr);
     gtk_widget_set_visible(tri_part(builder, "retry"), can_retry);
     gtk_label_set_text(tri_part(builder, "failure_text"), failure);
     return tri_part_root(builder);

@@ -33,7 +33,7 @@ static void show_stride(struct transport *transport, const struct tri_state *sta
     struct tri_thing followed = tri_deck_followed(transport->deck);
     const char *size = stride_name(transport->deck->stride.match);
     g_autofree char *who = tri_thing_title(state, followed);
-    g_autofree char *text = *who ? g_strjoin(" · ", size, who, NULL) : g_strdup(size);
+    g_autofree char *text = *who ? g_strjoin(" · ", size, who, nullptr) : g_strdup(size);
     if (g_strcmp0(text, gtk_menu_button_get_label(transport->stride)) != 0)
         gtk_menu_button_set_label(transport->stride, text);
 }
@@ -74,13 +74,13 @@ static void add_follow_item(GMenu *menu, const struct tri_state *state, struct t
 }
 
 /* Any other P or G can be followed by selecting it. */
-static void list_whom_to_follow(G_GNUC_UNUSED GtkMenuButton *button, gpointer data)
+static void list_whom_to_follow([[maybe_unused]] GtkMenuButton *button, gpointer data)
 {
     enum { MOST = 8 };
     struct transport *transport = data;
     const struct tri_state *state = tri_document_step(transport->deck->sides[0])->after;
     g_menu_remove_all(transport->follow);
-    add_follow_item(transport->follow, state, (struct tri_thing){0});
+    add_follow_item(transport->follow, state, (struct tri_thing){});
     for (int p = 0; p < MIN(state->procs, MOST); p++)
         add_follow_item(transport->follow, state, (struct tri_thing){TRI_THING_P, (uint64_t)p});
     const struct tri_g_state *g = tri_state_next_g(state, 0);
@@ -106,7 +106,8 @@ GtkWidget *tri_transport_new(TriDeck *deck, GtkOrientation orientation)
         .follow = tri_part(builder, "follow"),
     };
     gtk_orientable_set_orientation(tri_part(builder, "groups"), orientation);
-    gtk_menu_button_set_create_popup_func(transport->stride, list_whom_to_follow, transport, NULL);
+    gtk_menu_button_set_create_popup_func(transport->stride, list_whom_to_follow, transport,
+                                          nullptr);
     for (int speed = 0; speed < tri_speed_count; speed++) {
         g_autofree char *title = tri_speed_title(speed);
         tri_menu_add(tri_part(builder, "speeds"), title, "win.speed", g_variant_new_int32(speed));

@@ -6,19 +6,19 @@
 #include "trace/story/narration.h"
 
 enum { DRAG_THRESHOLD = 5, PAN_STEP = 48 };
-#define ZOOM_STEP 1.3
+constexpr double ZOOM_STEP = 1.3;
 
 G_DEFINE_FINAL_TYPE(TriViewArea, tri_view_area, GTK_TYPE_DRAWING_AREA)
 
-/* NULL between a recording's closing and the next layout. */
+/* nullptr between a recording's closing and the next layout. */
 static struct tri_scene *scene_of(const TriViewArea *area)
 {
     const struct tri_document *document = area->deck->sides[area->side];
-    return document ? document->scene : NULL;
+    return document ? document->scene : nullptr;
 }
 
 static void draw(GtkDrawingArea *widget, cairo_t *cr, int width, int height,
-                 G_GNUC_UNUSED gpointer data)
+                 [[maybe_unused]] gpointer data)
 {
     TriViewArea *area = TRI_VIEW_AREA(widget);
     if (!scene_of(area))
@@ -35,7 +35,7 @@ static void draw(GtkDrawingArea *widget, cairo_t *cr, int width, int height,
 static struct tri_region pick(const TriViewArea *area, struct tri_xy point)
 {
     return scene_of(area) ? tri_scene_pick(scene_of(area), area->view, point)
-                          : (struct tri_region){0};
+                          : (struct tri_region){};
 }
 
 /* Views share cameras: the timeline's moves the charts too. */
@@ -118,11 +118,11 @@ static void on_drag_update(GtkGestureDrag *drag, double dx, double dy, TriViewAr
     }
 }
 
-static void on_drag_end(GtkGestureDrag *drag, G_GNUC_UNUSED double dx, G_GNUC_UNUSED double dy,
-                        TriViewArea *area)
+static void on_drag_end(GtkGestureDrag *drag, [[maybe_unused]] double dx,
+                        [[maybe_unused]] double dy, TriViewArea *area)
 {
     if (area->stretching)
-        gtk_widget_activate_action(GTK_WIDGET(area), "win.analyse-stretch", NULL);
+        gtk_widget_activate_action(GTK_WIDGET(area), "win.analyse-stretch", nullptr);
     if (area->moved || area->scrubbing || area->stretching || !scene_of(area))
         return;
     if (gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(drag)) == GDK_BUTTON_PRIMARY)
@@ -135,7 +135,7 @@ static void on_motion(TriViewArea *area, double x, double y)
 {
     area->pointer = (struct tri_xy){x, y};
     gboolean over_thing = pick(area, area->pointer).thing.kind != TRI_THING_NONE;
-    gtk_widget_set_cursor_from_name(GTK_WIDGET(area), over_thing ? "pointer" : NULL);
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(area), over_thing ? "pointer" : nullptr);
 }
 
 static gboolean on_scroll(GtkEventControllerScroll *scroll, double dx, double dy, TriViewArea *area)
@@ -169,9 +169,9 @@ static gboolean query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keybo
                               GtkTooltip *tooltip)
 {
     struct tri_region region = pick(TRI_VIEW_AREA(widget), (struct tri_xy){x, y});
-    g_autofree char *markup = by_keyboard ? NULL : tri_term_markup(region.term);
+    g_autofree char *markup = by_keyboard ? nullptr : tri_term_markup(region.term);
     gtk_tooltip_set_markup(tooltip, markup);
-    return markup != NULL;
+    return markup != nullptr;
 }
 
 /* ---- The keyboard ---- */
@@ -234,7 +234,8 @@ static struct tri_xy point_of_interest(const TriViewArea *area)
     return point;
 }
 
-static gboolean on_key(TriViewArea *area, guint key, G_GNUC_UNUSED guint code, GdkModifierType keys)
+static gboolean on_key(TriViewArea *area, guint key, [[maybe_unused]] guint code,
+                       GdkModifierType keys)
 {
     if (!scene_of(area) || keys & (GDK_CONTROL_MASK | GDK_ALT_MASK))
         return FALSE;
@@ -279,7 +280,7 @@ static char *describe(const TriViewArea *area)
     if (area->view == TRI_VIEW_NARRATION) {
         struct tri_narration narration;
         tri_narrate(step, &narration);
-        return g_strjoin(" ", narration.headline, narration.reason, NULL);
+        return g_strjoin(" ", narration.headline, narration.reason, nullptr);
     }
     struct tri_thing selection = tri_deck_selection(area->deck, area->side);
     if (selection.kind == TRI_THING_NONE)
@@ -319,7 +320,7 @@ static void tri_view_area_class_init(TriViewAreaClass *class)
 static void tri_view_area_init(TriViewArea *area)
 {
     GtkWidget *widget = GTK_WIDGET(area);
-    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), draw, NULL, NULL);
+    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), draw, nullptr, nullptr);
     gtk_widget_set_focusable(widget, TRUE);
     gtk_widget_set_has_tooltip(widget, TRUE);
 
@@ -355,7 +356,7 @@ GtkWidget *tri_view_area_new(TriDeck *deck, int side, enum tri_view view,
 {
     GtkAccessibleRole role =
         view == TRI_VIEW_NARRATION ? GTK_ACCESSIBLE_ROLE_STATUS : GTK_ACCESSIBLE_ROLE_IMG;
-    TriViewArea *area = g_object_new(TRI_TYPE_VIEW_AREA, "accessible-role", role, NULL);
+    TriViewArea *area = g_object_new(TRI_TYPE_VIEW_AREA, "accessible-role", role, nullptr);
     area->deck = g_object_ref(deck);
     area->side = side;
     area->view = view;

@@ -7,13 +7,14 @@
 
 char *tri_term_markup(const char *key)
 {
-    const struct tri_term *term = key ? tri_glossary_find(key) : NULL;
-    return term ? g_markup_printf_escaped("<b>%s</b>\n%s", _(term->title), _(term->meaning)) : NULL;
+    const struct tri_term *term = key ? tri_glossary_find(key) : nullptr;
+    return term ? g_markup_printf_escaped("<b>%s</b>\n%s", _(term->title), _(term->meaning))
+                : nullptr;
 }
 
 const struct tri_term *tri_node_term(enum tri_node node)
 {
-    g_autofree char *key = g_strconcat("node-", tri_node_words.word[node], NULL);
+    g_autofree char *key = g_strconcat("node-", tri_node_words.word[node], nullptr);
     return tri_glossary_find(key);
 }
 
@@ -70,7 +71,7 @@ char *tri_breakpoint_title(const struct tri_state *state, enum tri_match match, 
 
 char *tri_collector_title(const char *collector)
 {
-    return g_str_has_prefix(collector, "go") ? g_strconcat("Go ", collector + 2, NULL)
+    return g_str_has_prefix(collector, "go") ? g_strconcat("Go ", collector + 2, nullptr)
                                              : g_strdup(collector);
 }
 

@@ -4,7 +4,7 @@
 #include "gui/model/deck.h"
 #include "trace/story/glossary.h"
 
-/* A glossary entry as Pango markup; NULL for an unknown or NULL key. */
+/* A glossary entry as Pango markup; nullptr for an unknown or nullptr key. */
 char *tri_term_markup(const char *key);
 
 /* These are plain text. */

@@ -8,14 +8,14 @@ void tri_window_show_analysis(TriWindow *window, gboolean shown)
     tri_window_set_state(window, "analysis", g_variant_new_boolean(shown));
 }
 
-static void toggle_analysis(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void toggle_analysis(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     gboolean was_covered = tri_window_leave_start_page(window);
     tri_window_show_analysis(window, was_covered || !window->stage->analysing);
     tri_stage_take_focus(window->stage);
 }
 
-static void analyse_stretch(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void analyse_stretch(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     if (!window->presenting)
         tri_window_show_analysis(window, TRUE);
@@ -33,7 +33,7 @@ static void end_stretch_here(TriWindow *window, GVariant *end)
     else
         other = stretch.from < stretch.to && here > stretch.from ? stretch.from : 0;
     tri_deck_select_stretch(window->deck, 0, here, other);
-    analyse_stretch(window, NULL);
+    analyse_stretch(window, nullptr);
 }
 
 gboolean tri_window_clear_stretches(TriWindow *window)
@@ -48,7 +48,7 @@ gboolean tri_window_clear_stretches(TriWindow *window)
     return any;
 }
 
-static void clear_stretch(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void clear_stretch(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     tri_window_clear_stretches(window);
 }
@@ -85,11 +85,11 @@ static void on_changed(TriWindow *window, unsigned changes)
 void tri_analysis_commands_init(TriWindow *window)
 {
     static const struct tri_command commands[] = {
-        {"analysis", toggle_analysis, NULL, "false", TRUE},
-        {"analyse-stretch", analyse_stretch, NULL, NULL, TRUE},
-        {"end-stretch", end_stretch_here, "i", NULL, TRUE},
-        {"clear-stretch", clear_stretch, NULL, NULL, TRUE},
-        {"show-step", show_step, "(it)", NULL, TRUE},
+        {"analysis", toggle_analysis, nullptr, "false", TRUE},
+        {"analyse-stretch", analyse_stretch, nullptr, nullptr, TRUE},
+        {"end-stretch", end_stretch_here, "i", nullptr, TRUE},
+        {"clear-stretch", clear_stretch, nullptr, nullptr, TRUE},
+        {"show-step", show_step, "(it)", nullptr, TRUE},
     };
     tri_window_add_commands(window, commands, G_N_ELEMENTS(commands));
     g_signal_connect_swapped(window->deck, "changed", G_CALLBACK(on_changed), window);

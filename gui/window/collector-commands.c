@@ -15,26 +15,26 @@ static const struct tri_document *shown(const TriWindow *window)
 static struct tri_job *job_for_release(const TriWindow *window, const char *collector)
 {
     struct tri_job *job = tri_job_copy(shown(window)->job);
-    tri_job_remove(job, "marker", NULL);
-    tri_job_remove(job, "without", NULL);
+    tri_job_remove(job, "marker", nullptr);
+    tri_job_remove(job, "without", nullptr);
     tri_job_set(job, "collector", collector);
     return job;
 }
 
 static void choose_collector(TriWindow *window, GVariant *collector)
 {
-    g_autoptr(TriJob) job = job_for_release(window, g_variant_get_string(collector, NULL));
+    g_autoptr(TriJob) job = job_for_release(window, g_variant_get_string(collector, nullptr));
     tri_window_run(window, job, shown(window)->name);
 }
 
 static void choose_marker(TriWindow *window, GVariant *marker)
 {
     g_autoptr(TriJob) job = tri_job_copy(shown(window)->job);
-    tri_job_set(job, "marker", g_variant_get_string(marker, NULL));
+    tri_job_set(job, "marker", g_variant_get_string(marker, nullptr));
     tri_window_run(window, job, shown(window)->name);
 }
 
-static void toggle_safeguard(GSimpleAction *action, G_GNUC_UNUSED GVariant *target,
+static void toggle_safeguard(GSimpleAction *action, [[maybe_unused]] GVariant *target,
                              TriWindow *window)
 {
     const char *safeguard = g_action_get_name(G_ACTION(action)) + strlen("without-");
@@ -52,7 +52,7 @@ static void compare(TriWindow *window, const struct tri_job *left, const struct 
     tri_deck_load(window->deck, tri_document_run(left, name), tri_document_run(right, name));
 }
 
-static void compare_markers(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void compare_markers(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     g_autoptr(TriJob) left = job_for_release(window, "go1.26");
     g_autoptr(TriJob) right = tri_job_copy(left);
@@ -61,14 +61,14 @@ static void compare_markers(TriWindow *window, G_GNUC_UNUSED GVariant *target)
     compare(window, left, right);
 }
 
-static void compare_releases(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void compare_releases(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     g_autoptr(TriJob) left = job_for_release(window, "go1.5");
     g_autoptr(TriJob) right = job_for_release(window, "go1.8");
     compare(window, left, right);
 }
 
-static void end_comparison(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void end_comparison(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     tri_deck_end_comparison(window->deck);
 }
@@ -77,7 +77,7 @@ static void show_safeguards(TriWindow *window, const struct tri_state *state, gb
 {
     const char *safeguard;
     for (size_t i = 0; (safeguard = tri_setting_word("without", i)); i++) {
-        g_autofree char *name = g_strconcat("without-", safeguard, NULL);
+        g_autofree char *name = g_strconcat("without-", safeguard, nullptr);
         gboolean out = tri_state_without(state, safeguard);
         /* One that the scenario's own text knocks out cannot be put back from here. */
         tri_window_enable(window, name,
@@ -99,7 +99,7 @@ static void on_changed(TriWindow *window, unsigned changes)
     gboolean can_rerun = tri_document_can_rerun(shown(window));
     for (size_t i = 0; i < G_N_ELEMENTS(reruns); i++)
         tri_window_enable(window, reruns[i], can_rerun);
-    tri_window_enable(window, "end-comparison", window->deck->sides[1] != NULL);
+    tri_window_enable(window, "end-comparison", window->deck->sides[1] != nullptr);
     tri_window_set_state(
         window, "collector",
         g_variant_new_take_string(g_utf8_make_valid(collector ? collector : "", -1)));
@@ -113,9 +113,9 @@ void tri_collector_commands_init(TriWindow *window)
     static const struct tri_command commands[] = {
         {"collector", choose_collector, "s", "''", TRUE},
         {"marker", choose_marker, "s", "''", TRUE},
-        {"compare-markers", compare_markers, NULL, NULL, TRUE},
-        {"compare-releases", compare_releases, NULL, NULL, TRUE},
-        {"end-comparison", end_comparison, NULL, NULL, TRUE},
+        {"compare-markers", compare_markers, nullptr, nullptr, TRUE},
+        {"compare-releases", compare_releases, nullptr, nullptr, TRUE},
+        {"end-comparison", end_comparison, nullptr, nullptr, TRUE},
     };
     tri_window_add_commands(window, commands, G_N_ELEMENTS(commands));
 
@@ -125,7 +125,7 @@ void tri_collector_commands_init(TriWindow *window)
         tri_menu_add(window->collectors, title, "win.collector", g_variant_new_string(word));
     }
     for (size_t i = 0; (word = tri_setting_word("without", i)); i++) {
-        g_autofree char *name = g_strconcat("without-", word, NULL);
+        g_autofree char *name = g_strconcat("without-", word, nullptr);
         tri_window_add_check(window, window->safeguards, word, name, G_CALLBACK(toggle_safeguard));
         tri_window_enable(window, name, FALSE);
     }

@@ -11,8 +11,8 @@ static void list_recent(TriWindow *window)
 {
     g_menu_remove_all(window->recent);
     for (char **uri = window->preferences.recent; *uri; uri++) {
-        g_autofree char *path = g_filename_from_uri(*uri, NULL, NULL);
-        g_autofree char *name = path ? g_filename_display_basename(path) : NULL;
+        g_autofree char *path = g_filename_from_uri(*uri, nullptr, nullptr);
+        g_autofree char *name = path ? g_filename_display_basename(path) : nullptr;
         if (name)
             tri_menu_add(window->recent, name, "win.open-path", g_variant_new_bytestring(path));
     }
@@ -23,7 +23,7 @@ void tri_window_open(TriWindow *window, const char *path)
     struct tri_document *document = tri_document_open(path);
     g_free(window->requested_path);
     window->requested_path = g_strdup(document->path);
-    tri_deck_load(window->deck, document, NULL);
+    tri_deck_load(window->deck, document, nullptr);
 }
 
 void tri_window_compare(TriWindow *window, const char *before, const char *after)
@@ -35,7 +35,7 @@ void tri_window_compare(TriWindow *window, const char *before, const char *after
 void tri_window_run(TriWindow *window, const struct tri_job *job, const char *name)
 {
     g_clear_pointer(&window->requested_path, g_free);
-    tri_deck_load(window->deck, tri_document_run(job, name), NULL);
+    tri_deck_load(window->deck, tri_document_run(job, name), nullptr);
 }
 
 static void open_path(TriWindow *window, GVariant *path)
@@ -48,23 +48,23 @@ static void open_chosen(void *window, const char *path)
     tri_window_open(window, path);
 }
 
-static void open_file(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void open_file(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
-    tri_choose_file(GTK_WINDOW(window), _("Open"), NULL, open_chosen, window);
+    tri_choose_file(GTK_WINDOW(window), _("Open"), nullptr, open_chosen, window);
 }
 
 static void compare_chosen(void *window, const char *path)
 {
-    tri_deck_load(TRI_WINDOW(window)->deck, NULL, tri_document_open(path));
+    tri_deck_load(TRI_WINDOW(window)->deck, nullptr, tri_document_open(path));
 }
 
-static void compare_file(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void compare_file(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
-    tri_choose_file(GTK_WINDOW(window), _("Compare With"), NULL, compare_chosen, window);
+    tri_choose_file(GTK_WINDOW(window), _("Compare With"), nullptr, compare_chosen, window);
 }
 
 /* A scenario that was edited runs again with the collector that was chosen for it. */
-static void reload(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void reload(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     const struct tri_document *shown = window->deck->sides[0];
     g_autofree char *path = g_strdup(shown ? shown->path : window->requested_path);
@@ -76,16 +76,16 @@ static void reload(TriWindow *window, G_GNUC_UNUSED GVariant *target)
 
 static void open_example(TriWindow *window, GVariant *target)
 {
-    const char *name = g_variant_get_string(target, NULL);
-    g_autoptr(TriJob) job = tri_job_new((const char *[]){name, NULL});
+    const char *name = g_variant_get_string(target, nullptr);
+    g_autoptr(TriJob) job = tri_job_new((const char *[]){name, nullptr});
     tri_window_run(window, job, name);
 }
 
 static void run_sample(TriWindow *window, GVariant *name)
 {
-    const struct tri_sample *sample = tri_sample_find(g_variant_get_string(name, NULL));
+    const struct tri_sample *sample = tri_sample_find(g_variant_get_string(name, nullptr));
     g_autofree char *size = g_strdup_printf("%lld", (long long)sample->watch_size);
-    g_autoptr(TriJob) job = tri_job_new((const char *[]){sample->name, "--size", size, NULL});
+    g_autoptr(TriJob) job = tri_job_new((const char *[]){sample->name, "--size", size, nullptr});
     tri_window_run(window, job, sample->name);
 }
 
@@ -94,7 +94,7 @@ static void run_chosen(void *window, const struct tri_job *job, const char *name
     tri_window_run(window, job, name);
 }
 
-static void run(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void run(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     tri_show_run_dialog(GTK_WINDOW(window), run_chosen, window);
 }
@@ -143,7 +143,7 @@ static void save_chosen(void *data, const char *path)
     tri_errand_start(&window->saving, &errand, saving, window);
 }
 
-static void save(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void save(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     if (window->saving) {
         tri_window_notice(window, _("The recording is still being saved"));
@@ -153,18 +153,18 @@ static void save(TriWindow *window, G_GNUC_UNUSED GVariant *target)
     tri_choose_file(GTK_WINDOW(window), _("Save the Recording"), name, save_chosen, window);
 }
 
-static void export(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void export(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     tri_deck_play(window->deck, FALSE);
     tri_show_export_dialog(GTK_WINDOW(window), window->stage);
 }
 
-static void hold(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void hold(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     tri_deck_hold(window->deck, !window->deck->sides[0]->held);
 }
 
-static void stop(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void stop(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     tri_deck_stop_loading(window->deck);
 }
@@ -172,15 +172,15 @@ static void stop(TriWindow *window, G_GNUC_UNUSED GVariant *target)
 static gboolean on_drop(TriWindow *window, const GValue *value)
 {
     const GSList *files = g_value_get_boxed(value);
-    const char *first = files ? g_file_peek_path(files->data) : NULL;
-    const char *second = first && files->next ? g_file_peek_path(files->next->data) : NULL;
+    const char *first = files ? g_file_peek_path(files->data) : nullptr;
+    const char *second = first && files->next ? g_file_peek_path(files->next->data) : nullptr;
     if (second)
         tri_window_compare(window, first, second);
     else if (first)
         tri_window_open(window, first);
     else
         tri_window_notice(window, _("Only files on this computer can be opened"));
-    return first != NULL;
+    return first != nullptr;
 }
 
 static void on_changed(TriWindow *window, unsigned changes)
@@ -201,17 +201,17 @@ static void on_changed(TriWindow *window, unsigned changes)
 void tri_file_commands_init(TriWindow *window)
 {
     static const struct tri_command commands[] = {
-        {"open", open_file, NULL, NULL, FALSE},
-        {"open-path", open_path, "ay", NULL, FALSE},
-        {"example", open_example, "s", NULL, FALSE},
-        {"sample", run_sample, "s", NULL, FALSE},
-        {"reload", reload, NULL, NULL, FALSE},
-        {"run", run, NULL, NULL, FALSE},
-        {"stop", stop, NULL, NULL, FALSE},
-        {"hold", hold, NULL, "false", TRUE},
-        {"compare-file", compare_file, NULL, NULL, TRUE},
-        {"save", save, NULL, NULL, TRUE},
-        {"export", export, NULL, NULL, TRUE},
+        {"open", open_file, nullptr, nullptr, FALSE},
+        {"open-path", open_path, "ay", nullptr, FALSE},
+        {"example", open_example, "s", nullptr, FALSE},
+        {"sample", run_sample, "s", nullptr, FALSE},
+        {"reload", reload, nullptr, nullptr, FALSE},
+        {"run", run, nullptr, nullptr, FALSE},
+        {"stop", stop, nullptr, nullptr, FALSE},
+        {"hold", hold, nullptr, "false", TRUE},
+        {"compare-file", compare_file, nullptr, nullptr, TRUE},
+        {"save", save, nullptr, nullptr, TRUE},
+        {"export", export, nullptr, nullptr, TRUE},
     };
     tri_window_add_commands(window, commands, G_N_ELEMENTS(commands));
     list_recent(window);

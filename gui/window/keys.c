@@ -6,13 +6,13 @@
 #include "gui/dialogs/dialogs.h"
 
 struct key {
-    const char *keys;   /* alternatives, with spaces between; NULL starts a group */
-    const char *action; /* NULL if a view handles it, or other rows do */
-    const char *title;  /* NULL if another row speaks for it */
+    const char *keys;   /* alternatives, with spaces between; nullptr starts a group */
+    const char *action; /* nullptr if a view handles it, or other rows do */
+    const char *title;  /* nullptr if another row speaks for it */
 };
 
 static const struct key keys[] = {
-    {NULL, NULL, N_("Stepping")},
+    {nullptr, nullptr, N_("Stepping")},
     {"Right Page_Down", "win.step(1)", N_("Step forward")},
     {"Left Page_Up", "win.step(-1)", N_("Step back")},
     {"e", "win.next-stride", N_("Change the size of a step")},
@@ -24,7 +24,7 @@ static const struct key keys[] = {
     {"<Control>Page_Up", "win.step-by(('cycle', -1))", N_("Previous cycle")},
     {"f", "win.follow-selection", N_("Follow the selected P or G")},
 
-    {NULL, NULL, N_("Playing and Jumping")},
+    {nullptr, nullptr, N_("Playing and Jumping")},
     {"space", "win.play", N_("Play or pause")},
     {"bracketright", "win.change-speed(1)", N_("Faster")},
     {"bracketleft", "win.change-speed(-1)", N_("Slower")},
@@ -35,7 +35,7 @@ static const struct key keys[] = {
     {"h", "win.hold", N_("Hold or release the program")},
     {"<Control>period", "win.stop", N_("Stop loading")},
 
-    {NULL, NULL, N_("Breakpoints and Bookmarks")},
+    {nullptr, nullptr, N_("Breakpoints and Bookmarks")},
     {"x", "win.break-on-selection", N_("Break on the selection")},
     {"n", "win.run-to-breakpoint(1)", N_("Next breakpoint")},
     {"<Shift>n", "win.run-to-breakpoint(-1)", N_("Previous breakpoint")},
@@ -47,53 +47,53 @@ static const struct key keys[] = {
     {"<Control>i", "win.focus-panel('inspector')", N_("Inspect an object by name")},
     {"F9", "win.toggle-panel", N_("Show or hide the panel")},
 
-    {NULL, NULL, N_("In a View")},
-    {"Tab", NULL, N_("Next view")},
-    {"Down Up", NULL, N_("Select")},
-    {"Return", NULL, N_("Inspect the selection")},
+    {nullptr, nullptr, N_("In a View")},
+    {"Tab", nullptr, N_("Next view")},
+    {"Down Up", nullptr, N_("Select")},
+    {"Return", nullptr, N_("Inspect the selection")},
     {"Escape", "win.escape", N_("Select nothing, or cancel")},
-    {"plus minus", NULL, N_("Zoom")},
-    {"w a s d", NULL, N_("Pan")},
-    {"z", NULL, N_("Reset the zoom")},
+    {"plus minus", nullptr, N_("Zoom")},
+    {"w a s d", nullptr, N_("Pan")},
+    {"z", nullptr, N_("Reset the zoom")},
     {"t", "win.time-axis", N_("Timeline in time or in steps")},
 
-    {NULL, NULL, N_("Analysis")},
+    {nullptr, nullptr, N_("Analysis")},
     {"F8", "win.analysis", N_("Show or hide the analysis")},
     {"i", "win.end-stretch(-1)", N_("Analyse from this step")},
     {"o", "win.end-stretch(1)", N_("Analyse up to this step")},
 
-    {NULL, NULL, N_("Lecture Hall")},
+    {nullptr, nullptr, N_("Lecture Hall")},
     {"F5 F11", "win.present", N_("Present")},
-    {"<Shift>F5", "win.present", NULL},
+    {"<Shift>F5", "win.present", nullptr},
     {"b period", "win.blank", N_("Blank the presentation")},
-    {"1...7", NULL, N_("One view alone")},
-    {"<Control>1...9", NULL, N_("Add or remove a view")},
+    {"1...7", nullptr, N_("One view alone")},
+    {"<Control>1...9", nullptr, N_("Add or remove a view")},
     {"0", "win.usual-views", N_("The usual views")},
     {"<Control>plus", "win.text-size(1)", N_("Larger text")},
-    {"<Control>equal", "win.text-size(1)", NULL},
+    {"<Control>equal", "win.text-size(1)", nullptr},
     {"<Control>minus", "win.text-size(-1)", N_("Smaller text")},
-    {"<Control>0", "win.text-size(0)", NULL},
+    {"<Control>0", "win.text-size(0)", nullptr},
     {"<Control>t", "win.next-theme", N_("Next theme")},
     {"c", "win.compare-markers", N_("Green Tea against object marking")},
     {"<Shift>c", "win.compare-releases", N_("Go 1.5 against Go 1.8")},
     {"<Control><Shift>w", "win.end-comparison", N_("End the comparison")},
 
-    {NULL, NULL, N_("Lessons and Puzzles")},
+    {nullptr, nullptr, N_("Lessons and Puzzles")},
     {"<Control>l", "win.lessons", N_("All lessons and puzzles")},
-    {"Page_Down Return", NULL, N_("Go on")},
-    {"Page_Up", NULL, N_("Go back, or undo a move")},
-    {"1...9", NULL, N_("Answer, or make a move")},
-    {"question", NULL, N_("Hint")},
-    {"r", NULL, N_("Let a puzzle run to its end")},
+    {"Page_Down Return", nullptr, N_("Go on")},
+    {"Page_Up", nullptr, N_("Go back, or undo a move")},
+    {"1...9", nullptr, N_("Answer, or make a move")},
+    {"question", nullptr, N_("Hint")},
+    {"r", nullptr, N_("Let a puzzle run to its end")},
 
-    {NULL, NULL, N_("Playground")},
+    {nullptr, nullptr, N_("Playground")},
     {"<Control>p", "win.playground", N_("Write a scenario")},
-    {"<Control>Return", NULL, N_("Run it")},
-    {"<Control>h", NULL, N_("Schedule it by hand")},
-    {"<Control><Shift>Return", NULL, N_("Explore every schedule")},
-    {"<Control>k", NULL, N_("Knock out a safeguard")},
+    {"<Control>Return", nullptr, N_("Run it")},
+    {"<Control>h", nullptr, N_("Schedule it by hand")},
+    {"<Control><Shift>Return", nullptr, N_("Explore every schedule")},
+    {"<Control>k", nullptr, N_("Knock out a safeguard")},
 
-    {NULL, NULL, N_("General")},
+    {nullptr, nullptr, N_("General")},
     {"<Alt>Home", "win.start-page", N_("Start page")},
     {"<Control>o", "win.open", N_("Open")},
     {"<Control>n", "win.run", N_("Run a sample or a program")},
@@ -156,10 +156,10 @@ static void free_binding(gpointer data)
 static void bind(GtkEventController *controller, const char *key, const char *detailed_action)
 {
     struct binding *binding = g_new(struct binding, 1);
-    g_autoptr(GVariant) target = NULL;
+    g_autoptr(GVariant) target = nullptr;
     binding->phase = gtk_event_controller_get_propagation_phase(controller);
     binding->insists = *key == 'F' || g_str_equal(key, "Escape");
-    g_action_parse_detailed_name(detailed_action, &binding->action, &target, NULL);
+    g_action_parse_detailed_name(detailed_action, &binding->action, &target, nullptr);
     GtkShortcut *shortcut =
         gtk_shortcut_new(gtk_shortcut_trigger_parse_string(key),
                          gtk_callback_action_new(on_key, binding, free_binding));
@@ -181,7 +181,7 @@ static void bind_all(TriWindow *window, GtkPropagationPhase phase)
     GtkEventController *controller = gtk_shortcut_controller_new();
     gtk_event_controller_set_propagation_phase(controller, phase);
     for (const struct key *key = keys; key < keys + G_N_ELEMENTS(keys); key++) {
-        g_auto(GStrv) alternatives = key->action ? g_strsplit(key->keys, " ", -1) : NULL;
+        g_auto(GStrv) alternatives = key->action ? g_strsplit(key->keys, " ", -1) : nullptr;
         for (char **each = alternatives; each && *each; each++)
             bind(controller, *each, key->action);
     }
@@ -202,7 +202,7 @@ void tri_keys_init(TriWindow *window)
 static GtkWidget *key_row_new(const struct key *key)
 {
     GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
-    gtk_box_append(GTK_BOX(row), tri_text_new(_(key->title), NULL));
+    gtk_box_append(GTK_BOX(row), tri_text_new(_(key->title), nullptr));
     gtk_box_append(GTK_BOX(row), gtk_shortcut_label_new(key->keys));
     return row;
 }
@@ -211,7 +211,7 @@ static GtkWidget *key_row_new(const struct key *key)
 void tri_show_shortcuts(GtkWindow *parent)
 {
     g_autoptr(GtkBuilder) builder = tri_builder_new("shortcuts");
-    GtkBox *columns[] = {tri_part(builder, "left"), tri_part(builder, "right")}, *group = NULL;
+    GtkBox *columns[] = {tri_part(builder, "left"), tri_part(builder, "right")}, *group = nullptr;
     int rows[] = {0, 0}, column = 0;
     for (const struct key *key = keys; key < keys + G_N_ELEMENTS(keys); key++) {
         if (!key->keys) {

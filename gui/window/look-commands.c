@@ -41,7 +41,7 @@ static void color_widgets(TriWindow *window, const struct tri_theme *theme)
         {"line", theme->border},         {"muted", theme->muted},
         {"trouble", theme->barrier},     {"health", theme->program},
     };
-    g_autoptr(GString) css = g_string_new(NULL);
+    g_autoptr(GString) css = g_string_new(nullptr);
     for (size_t i = 0; i < G_N_ELEMENTS(colors); i++)
         g_string_append_printf(css, "@define-color %s_color #%06x;\n", colors[i].name,
                                colors[i].color);
@@ -66,7 +66,7 @@ static void tick_views(TriWindow *window)
 {
     unsigned views = tri_stage_views(window->stage);
     for (int view = 0; view < TRI_VIEWS; view++) {
-        g_autofree char *name = g_strconcat("show-", tri_view_name(view), NULL);
+        g_autofree char *name = g_strconcat("show-", tri_view_name(view), nullptr);
         tri_window_set_state(window, name, g_variant_new_boolean(views >> view & 1));
     }
     const struct tri_document *shown = window->deck->sides[0];
@@ -86,7 +86,7 @@ static void apply_look(TriWindow *window)
     const struct tri_preferences *preferences = &window->preferences;
     const struct tri_theme *theme = choose_theme(window);
     gboolean animations, open = panel_is_open(window);
-    g_object_get(gtk_settings_get_default(), "gtk-enable-animations", &animations, NULL);
+    g_object_get(gtk_settings_get_default(), "gtk-enable-animations", &animations, nullptr);
     window->deck->reduced_motion = preferences->reduced_motion || !animations;
 
     color_widgets(window, theme);
@@ -108,11 +108,11 @@ static void apply_look(TriWindow *window)
 
 static void set_theme(TriWindow *window, GVariant *name)
 {
-    window->preferences.theme = g_intern_string(g_variant_get_string(name, NULL));
+    window->preferences.theme = g_intern_string(g_variant_get_string(name, nullptr));
     apply_look(window);
 }
 
-static void next_theme(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void next_theme(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     const struct tri_theme *now = window->stage->look.theme;
     const struct tri_theme *next = now == &tri_light_theme  ? &tri_dark_theme
@@ -132,7 +132,7 @@ static void resize_text(TriWindow *window, GVariant *target)
     apply_look(window);
 }
 
-static void reduce_motion(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void reduce_motion(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     window->preferences.reduced_motion = !window->preferences.reduced_motion;
     apply_look(window);
@@ -140,7 +140,7 @@ static void reduce_motion(TriWindow *window, G_GNUC_UNUSED GVariant *target)
 
 static void set_language(TriWindow *window, GVariant *name)
 {
-    const char *language = g_intern_string(g_variant_get_string(name, NULL));
+    const char *language = g_intern_string(g_variant_get_string(name, nullptr));
     if (language == window->preferences.language)
         return;
     window->preferences.language = language;
@@ -183,10 +183,11 @@ static void toggle_view_named(TriWindow *window, const char *name)
 
 static void toggle_view(TriWindow *window, GVariant *name)
 {
-    toggle_view_named(window, g_variant_get_string(name, NULL));
+    toggle_view_named(window, g_variant_get_string(name, nullptr));
 }
 
-static void on_view_ticked(GSimpleAction *action, G_GNUC_UNUSED GVariant *target, TriWindow *window)
+static void on_view_ticked(GSimpleAction *action, [[maybe_unused]] GVariant *target,
+                           TriWindow *window)
 {
     toggle_view_named(window, g_action_get_name(G_ACTION(action)) + strlen("show-"));
 }
@@ -195,7 +196,7 @@ static void on_view_ticked(GSimpleAction *action, G_GNUC_UNUSED GVariant *target
 static void show_alone(TriWindow *window, GVariant *name)
 {
     unsigned strips = tri_stage_views(window->stage) & TRI_STRIPS;
-    unsigned views = strips | view_bit(g_variant_get_string(name, NULL));
+    unsigned views = strips | view_bit(g_variant_get_string(name, nullptr));
     choose_views(window, views == *chosen_views(window) ? 0 : views);
 }
 
@@ -209,12 +210,12 @@ static void forget_lone_view(TriWindow *window, unsigned changes)
     }
 }
 
-static void usual_views(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void usual_views(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     choose_views(window, 0);
 }
 
-static void toggle_axis(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void toggle_axis(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     struct tri_document **sides = window->deck->sides;
     enum tri_axis axis = tri_scene_axis(sides[0]->scene, tri_document_step(sides[0])->after);
@@ -235,17 +236,17 @@ static void show_page(TriWindow *window, const char *page)
 
 static void show_panel(TriWindow *window, GVariant *page)
 {
-    show_page(window, g_variant_get_string(page, NULL));
+    show_page(window, g_variant_get_string(page, nullptr));
 }
 
 static void focus_panel(TriWindow *window, GVariant *page)
 {
     show_panel(window, page);
-    gtk_window_set_focus(GTK_WINDOW(window), NULL);
+    gtk_window_set_focus(GTK_WINDOW(window), nullptr);
     gtk_widget_child_focus(gtk_stack_get_visible_child(window->pages), GTK_DIR_TAB_FORWARD);
 }
 
-static void toggle_panel(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void toggle_panel(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     tri_stage_take_focus(window->stage);
     show_page(window, panel_is_open(window) ? "" : gtk_stack_get_visible_child_name(window->pages));
@@ -253,21 +254,21 @@ static void toggle_panel(TriWindow *window, G_GNUC_UNUSED GVariant *target)
 
 /* ---- Presenting ---- */
 
-static void present(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void present(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     tri_window_leave_start_page(window);
     tri_window_show_analysis(window, FALSE);
     window->presenting = !window->presenting;
     window->panel_presented = FALSE;
     gtk_widget_set_visible(window->blackout, FALSE);
-    g_object_set(window, "fullscreened", window->presenting, NULL);
+    g_object_set(window, "fullscreened", window->presenting, nullptr);
     apply_look(window);
     tri_stage_take_focus(window->stage);
     if (window->presenting)
         tri_window_notice(window, _("Page Down steps · 1 to 7 choose a view · Escape leaves"));
 }
 
-static void blank(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void blank(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     gtk_widget_set_visible(window->blackout,
                            window->presenting && !gtk_widget_get_visible(window->blackout));
@@ -291,15 +292,15 @@ static void escape(TriWindow *window, GVariant *target)
     else if (window->presenting)
         present(window, target);
     else if (!tri_window_clear_stretches(window))
-        tri_deck_select(deck, 0, (struct tri_thing){0});
+        tri_deck_select(deck, 0, (struct tri_thing){});
 }
 
-static void show_shortcuts(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void show_shortcuts(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     tri_show_shortcuts(GTK_WINDOW(window));
 }
 
-static void show_glossary(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void show_glossary(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     tri_show_glossary(GTK_WINDOW(window));
 }
@@ -307,13 +308,13 @@ static void show_glossary(TriWindow *window, G_GNUC_UNUSED GVariant *target)
 static void add_view_actions(TriWindow *window)
 {
     for (int view = 0; view < TRI_VIEWS; view++) {
-        g_autofree char *name = g_strconcat("show-", tri_view_name(view), NULL);
+        g_autofree char *name = g_strconcat("show-", tri_view_name(view), nullptr);
         tri_window_add_check(window, window->views, tri_view_title(view), name,
                              G_CALLBACK(on_view_ticked));
     }
 }
 
-static void on_views_menu(G_GNUC_UNUSED GtkMenuButton *button, gpointer window)
+static void on_views_menu([[maybe_unused]] GtkMenuButton *button, gpointer window)
 {
     tick_views(window);
 }
@@ -323,26 +324,26 @@ void tri_look_commands_init(TriWindow *window)
     static const struct tri_command commands[] = {
         {"theme", set_theme, "s", "''", FALSE},
         {"language", set_language, "s", "''", FALSE},
-        {"next-theme", next_theme, NULL, NULL, FALSE},
-        {"text-size", resize_text, "i", NULL, FALSE},
-        {"reduced-motion", reduce_motion, NULL, "false", FALSE},
-        {"toggle-view", toggle_view, "s", NULL, TRUE},
-        {"view-alone", show_alone, "s", NULL, TRUE},
-        {"usual-views", usual_views, NULL, NULL, TRUE},
-        {"time-axis", toggle_axis, NULL, "false", TRUE},
+        {"next-theme", next_theme, nullptr, nullptr, FALSE},
+        {"text-size", resize_text, "i", nullptr, FALSE},
+        {"reduced-motion", reduce_motion, nullptr, "false", FALSE},
+        {"toggle-view", toggle_view, "s", nullptr, TRUE},
+        {"view-alone", show_alone, "s", nullptr, TRUE},
+        {"usual-views", usual_views, nullptr, nullptr, TRUE},
+        {"time-axis", toggle_axis, nullptr, "false", TRUE},
         {"panel", show_panel, "s", "''", TRUE},
-        {"focus-panel", focus_panel, "s", NULL, TRUE},
-        {"toggle-panel", toggle_panel, NULL, "false", TRUE},
-        {"present", present, NULL, NULL, TRUE},
-        {"blank", blank, NULL, NULL, TRUE},
-        {"escape", escape, NULL, NULL, FALSE},
-        {"shortcuts", show_shortcuts, NULL, NULL, FALSE},
-        {"glossary", show_glossary, NULL, NULL, FALSE},
+        {"focus-panel", focus_panel, "s", nullptr, TRUE},
+        {"toggle-panel", toggle_panel, nullptr, "false", TRUE},
+        {"present", present, nullptr, nullptr, TRUE},
+        {"blank", blank, nullptr, nullptr, TRUE},
+        {"escape", escape, nullptr, nullptr, FALSE},
+        {"shortcuts", show_shortcuts, nullptr, nullptr, FALSE},
+        {"glossary", show_glossary, nullptr, nullptr, FALSE},
     };
     tri_window_add_commands(window, commands, G_N_ELEMENTS(commands));
     add_view_actions(window);
     g_signal_connect_swapped(window->deck, "changed", G_CALLBACK(forget_lone_view), window);
-    gtk_menu_button_set_create_popup_func(window->views_button, on_views_menu, window, NULL);
+    gtk_menu_button_set_create_popup_func(window->views_button, on_views_menu, window, nullptr);
 
     window->colors = gtk_css_provider_new();
     gtk_style_context_add_provider_for_display(gdk_display_get_default(),

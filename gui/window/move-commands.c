@@ -37,17 +37,17 @@ static void step_by(TriWindow *window, GVariant *target)
 
 static void set_stride(TriWindow *window, GVariant *size)
 {
-    window->deck->stride.match = stride_named(g_variant_get_string(size, NULL));
+    window->deck->stride.match = stride_named(g_variant_get_string(size, nullptr));
     tri_deck_changed(window->deck, TRI_CHANGED_CONTROLS);
 }
 
-static void next_stride(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void next_stride(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     window->deck->stride.match = (window->deck->stride.match + 1) % G_N_ELEMENTS(stride_names);
     tri_deck_changed(window->deck, TRI_CHANGED_CONTROLS);
 }
 
-static void play(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void play(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     tri_deck_play(window->deck, !window->deck->playing && !window->deck->following);
 }
@@ -63,13 +63,13 @@ static void change_speed(TriWindow *window, GVariant *direction)
 }
 
 /* First to where the story starts, and from there to the set-up before it. */
-static void go_to_start(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void go_to_start(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     uint64_t ready = window->deck->sides[0]->progress.ready_step;
     tri_deck_jump(window->deck, 0, tri_deck_position(window->deck) > ready ? ready : 0);
 }
 
-static void go_to_end(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void go_to_end(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     tri_deck_follow_live(window->deck);
 }
@@ -83,12 +83,12 @@ static void jump(TriWindow *window, GVariant *target)
         tri_deck_jump(window->deck, side, number);
 }
 
-static void jump_back(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void jump_back(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     tri_deck_jump(window->deck, 0, window->deck->jumped_from);
 }
 
-static void go_to_step(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void go_to_step(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     tri_show_go_to_dialog(GTK_WINDOW(window), window->deck);
 }
@@ -108,16 +108,16 @@ static gboolean follows_selection(const TriDeck *deck)
            followed.id == deck->selection.id;
 }
 
-static void follow_selection(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void follow_selection(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     TriDeck *deck = window->deck;
     gboolean can = deck->selection.kind == TRI_THING_P || deck->selection.kind == TRI_THING_G;
     if (!can && tri_deck_followed(deck).kind == TRI_THING_NONE)
         tri_window_notice(window, _("Select a P or a G to follow"));
-    tri_deck_follow(deck, follows_selection(deck) ? (struct tri_thing){0} : deck->selection);
+    tri_deck_follow(deck, follows_selection(deck) ? (struct tri_thing){} : deck->selection);
 }
 
-static void break_on_selection(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void break_on_selection(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     TriDeck *deck = window->deck;
     struct tri_thing thing = tri_deck_selection(deck, 0);
@@ -148,7 +148,7 @@ static void run_to_breakpoint(TriWindow *window, GVariant *direction)
     }
 }
 
-static void bookmark(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void bookmark(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     guint had = window->deck->bookmarks->len;
     tri_deck_toggle_bookmark(window->deck, tri_deck_position(window->deck));
@@ -183,25 +183,25 @@ static void on_changed(TriWindow *window, unsigned changes)
 void tri_move_commands_init(TriWindow *window)
 {
     static const struct tri_command commands[] = {
-        {"step", step, "i", NULL, TRUE},
-        {"step-by", step_by, "(si)", NULL, TRUE},
+        {"step", step, "i", nullptr, TRUE},
+        {"step-by", step_by, "(si)", nullptr, TRUE},
         {"stride", set_stride, "s", "'event'", TRUE},
-        {"next-stride", next_stride, NULL, NULL, TRUE},
-        {"play", play, NULL, NULL, TRUE},
+        {"next-stride", next_stride, nullptr, nullptr, TRUE},
+        {"play", play, nullptr, nullptr, TRUE},
         {"speed", set_speed, "i", "1", TRUE},
-        {"change-speed", change_speed, "i", NULL, TRUE},
-        {"start", go_to_start, NULL, NULL, TRUE},
-        {"end", go_to_end, NULL, NULL, TRUE},
-        {"jump", jump, "(it)", NULL, TRUE},
-        {"jump-back", jump_back, NULL, NULL, TRUE},
-        {"go-to-step", go_to_step, NULL, NULL, TRUE},
+        {"change-speed", change_speed, "i", nullptr, TRUE},
+        {"start", go_to_start, nullptr, nullptr, TRUE},
+        {"end", go_to_end, nullptr, nullptr, TRUE},
+        {"jump", jump, "(it)", nullptr, TRUE},
+        {"jump-back", jump_back, nullptr, nullptr, TRUE},
+        {"go-to-step", go_to_step, nullptr, nullptr, TRUE},
         {"follow", follow, "(ut)", "(uint32 0, uint64 0)", TRUE},
-        {"follow-selection", follow_selection, NULL, "false", TRUE},
-        {"break-on-selection", break_on_selection, NULL, NULL, TRUE},
-        {"run-to-breakpoint", run_to_breakpoint, "i", NULL, TRUE},
-        {"bookmark", bookmark, NULL, NULL, TRUE},
-        {"bookmark-step", bookmark_step, "t", NULL, TRUE},
-        {"go-to-bookmark", go_to_bookmark, "i", NULL, TRUE},
+        {"follow-selection", follow_selection, nullptr, "false", TRUE},
+        {"break-on-selection", break_on_selection, nullptr, nullptr, TRUE},
+        {"run-to-breakpoint", run_to_breakpoint, "i", nullptr, TRUE},
+        {"bookmark", bookmark, nullptr, nullptr, TRUE},
+        {"bookmark-step", bookmark_step, "t", nullptr, TRUE},
+        {"go-to-bookmark", go_to_bookmark, "i", nullptr, TRUE},
     };
     tri_window_add_commands(window, commands, G_N_ELEMENTS(commands));
     g_signal_connect_swapped(window->deck, "changed", G_CALLBACK(on_changed), window);

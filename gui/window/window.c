@@ -37,7 +37,7 @@ static void on_activate(GSimpleAction *action, GVariant *target, TriWindow *wind
 static void enable_if_shown(GSimpleAction *action, unsigned changes, TriDeck *deck)
 {
     if (changes & TRI_CHANGED_DOCUMENTS)
-        g_simple_action_set_enabled(action, deck->sides[0] != NULL);
+        g_simple_action_set_enabled(action, deck->sides[0] != nullptr);
 }
 
 void tri_window_add_commands(TriWindow *window, const struct tri_command *commands, size_t count)
@@ -45,7 +45,8 @@ void tri_window_add_commands(TriWindow *window, const struct tri_command *comman
     for (const struct tri_command *command = commands; command < commands + count; command++) {
         const GVariantType *type = (const GVariantType *)command->target_type;
         g_autoptr(GVariant) state =
-            command->state ? g_variant_parse(NULL, command->state, NULL, NULL, NULL) : NULL;
+            command->state ? g_variant_parse(nullptr, command->state, nullptr, nullptr, nullptr)
+                           : nullptr;
         g_autoptr(GSimpleAction) action =
             state ? g_simple_action_new_stateful(command->name, type, state)
                   : g_simple_action_new(command->name, type);
@@ -63,11 +64,11 @@ void tri_window_add_check(TriWindow *window, GMenu *menu, const char *label, con
                           GCallback activate)
 {
     g_autoptr(GSimpleAction) action =
-        g_simple_action_new_stateful(name, NULL, g_variant_new_boolean(FALSE));
+        g_simple_action_new_stateful(name, nullptr, g_variant_new_boolean(FALSE));
     g_signal_connect(action, "activate", activate, window);
     g_action_map_add_action(window->actions, G_ACTION(action));
-    g_autofree char *full_name = g_strconcat("win.", name, NULL);
-    tri_menu_add(menu, label, full_name, NULL);
+    g_autofree char *full_name = g_strconcat("win.", name, nullptr);
+    tri_menu_add(menu, label, full_name, nullptr);
 }
 
 void tri_window_enable(TriWindow *window, const char *name, gboolean enabled)
@@ -105,7 +106,7 @@ void tri_window_notice(TriWindow *window, const char *text)
 
 void tri_window_complain(TriWindow *window, const char *heading, const char *text)
 {
-    GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(window), heading, NULL);
+    GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(window), heading, nullptr);
     adw_message_dialog_set_extra_child(ADW_MESSAGE_DIALOG(dialog), tri_text_new(text, "failure"));
     adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
     adw_message_dialog_set_default_response(ADW_MESSAGE_DIALOG(dialog), "close");
@@ -129,7 +130,7 @@ static void show_start_page(TriWindow *window, const char *failure)
     if (old)
         gtk_stack_remove(window->screens, old);
     GtkWidget *page =
-        tri_start_page_new(window->preferences.recent, failure, window->requested_path != NULL);
+        tri_start_page_new(window->preferences.recent, failure, window->requested_path != nullptr);
     gtk_stack_add_named(window->screens, page, "start");
     gtk_stack_set_visible_child(window->screens, page);
     gtk_widget_child_focus(page, GTK_DIR_TAB_FORWARD);
@@ -150,10 +151,10 @@ gboolean tri_window_leave_start_page(TriWindow *window)
     return TRUE;
 }
 
-static void toggle_start_page(TriWindow *window, G_GNUC_UNUSED GVariant *target)
+static void toggle_start_page(TriWindow *window, [[maybe_unused]] GVariant *target)
 {
     if (!is_screen(window, "start") && !window->presenting)
-        show_start_page(window, NULL);
+        show_start_page(window, nullptr);
     else
         tri_window_leave_start_page(window);
 }
@@ -177,7 +178,7 @@ static void choose_screen(TriWindow *window, unsigned changes)
         adw_status_page_set_title(window->waiting, text);
         gtk_stack_set_visible_child_name(window->screens, "waiting");
     } else if (!incoming && is_screen(window, "waiting")) {
-        show_start_page(window, NULL);
+        show_start_page(window, nullptr);
     }
 }
 
@@ -203,7 +204,7 @@ static void show_title(TriWindow *window)
     parts[count++] = procs;
     if (state->cycle)
         parts[count++] = cycle;
-    parts[count] = NULL;
+    parts[count] = nullptr;
     g_autofree char *subtitle = g_strjoinv(" · ", (char **)parts);
 
     const char *title = tri_document_title(document);
@@ -267,7 +268,7 @@ static void tri_window_class_init(TriWindowClass *class)
 {
 #define PART(name)                              \
     {                                           \
-#name, G_STRUCT_OFFSET(TriWindow, name) \
+        #name, G_STRUCT_OFFSET(TriWindow, name) \
     }
     static const struct {
         const char *id;
@@ -281,8 +282,8 @@ static void tri_window_class_init(TriWindowClass *class)
     G_OBJECT_CLASS(class)->dispose = tri_window_dispose;
     G_OBJECT_CLASS(class)->finalize = tri_window_finalize;
     GTK_WINDOW_CLASS(class)->close_request = close_request;
-    g_signal_new("language-chosen", TRI_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                 G_TYPE_NONE, 0);
+    g_signal_new("language-chosen", TRI_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, nullptr, nullptr,
+                 nullptr, G_TYPE_NONE, 0);
     gtk_widget_class_set_template_from_resource(widget_class, "/tricolor/ui/window.ui");
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         gtk_widget_class_bind_template_child_full(widget_class, parts[i].id, FALSE,
@@ -304,7 +305,7 @@ static void add_widgets(TriWindow *window)
 static void tri_window_init(TriWindow *window)
 {
     static const struct tri_command commands[] = {
-        {"start-page", toggle_start_page, NULL, "false", FALSE},
+        {"start-page", toggle_start_page, nullptr, "false", FALSE},
     };
     gtk_widget_init_template(GTK_WIDGET(window));
     tri_preferences_load(&window->preferences);
@@ -352,7 +353,7 @@ static void remove_arrows(GtkWidget *widget)
 
 TriWindow *tri_window_new(void)
 {
-    TriWindow *window = g_object_new(TRI_TYPE_WINDOW, NULL);
+    TriWindow *window = g_object_new(TRI_TYPE_WINDOW, nullptr);
     if (!gdk_display_is_composited(gdk_display_get_default()))
         remove_arrows(GTK_WIDGET(window));
     restore_size(window);

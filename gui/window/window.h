@@ -58,7 +58,7 @@ struct tri_command {
     const char *name;
     void (*run)(TriWindow *window, GVariant *target);
     const char *target_type;
-    const char *state; /* the first, as GVariant text; NULL if it has none */
+    const char *state; /* the first, as GVariant text; nullptr if it has none */
     gboolean needs_recording;
 };
 

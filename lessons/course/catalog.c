@@ -17,7 +17,7 @@ static const struct {
 
 char *tri_own_lessons_folder(void)
 {
-    return g_build_filename(g_get_user_data_dir(), "tricolor", "lessons", NULL);
+    return g_build_filename(g_get_user_data_dir(), "tricolor", "lessons", nullptr);
 }
 
 static void free_group(void *data)
@@ -34,7 +34,7 @@ static void add_group(struct tri_catalog *catalog, const char *name, const char 
     *group = (struct tri_lesson_group){
         name, title, g_ptr_array_new_with_free_func((GDestroyNotify)tri_lesson_unref)};
     for (char **what = lessons; what && *what; what++) {
-        g_autoptr(GError) error = NULL;
+        g_autoptr(GError) error = nullptr;
         struct tri_lesson *lesson = tri_lesson_load(*what, &error);
         if (lesson)
             g_ptr_array_add(group->lessons, lesson);
@@ -51,7 +51,7 @@ static void add_shipped(struct tri_catalog *catalog)
 {
     g_autoptr(GFile) folder = tri_shipped_lessons();
     g_autoptr(GFile) file = g_file_get_child(folder, "contents.txt");
-    g_autofree char *contents = tri_lesson_read(file, NULL);
+    g_autofree char *contents = tri_lesson_read(file, nullptr);
     g_auto(GStrv) lines = g_strsplit(contents, "\n", -1);
     for (size_t i = 0; i < G_N_ELEMENTS(shipped_groups); i++) {
         for (char **line = lines; *line; line++) {
@@ -70,7 +70,7 @@ static bool is_translation(const char *path)
     if (!dot)
         return false;
     *dot = '\0';
-    g_autofree char *original = g_strconcat(stem, ".md", NULL);
+    g_autofree char *original = g_strconcat(stem, ".md", nullptr);
     return g_file_test(original, G_FILE_TEST_EXISTS);
 }
 
@@ -86,10 +86,10 @@ static int compare_paths(const void *a, const void *b)
 static void add_own(struct tri_catalog *catalog)
 {
     g_autofree char *folder = tri_own_lessons_folder();
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, nullptr);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(1, g_free, true);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autofree char *path = g_build_filename(folder, name, nullptr);
         g_autofree char *lower = g_ascii_strdown(name, -1);
         if (name[0] != '.' && g_str_has_suffix(lower, ".md") && !is_translation(path))
             g_ptr_array_add(paths, g_steal_pointer(&path));
@@ -127,5 +127,5 @@ struct tri_lesson *tri_catalog_next(const struct tri_catalog *catalog, const cha
             found = g_str_equal(lesson->name, name);
         }
     }
-    return NULL;
+    return nullptr;
 }

@@ -152,7 +152,7 @@ static bool judge_comparison(const char *text, const struct tri_scope *scope, ch
     if (!tri_formula_read(&text, scope, &left, error))
         return false;
     g_autofree char *sign = g_strndup(text, strspn(text, "<>=!"));
-    if (!g_strv_contains((const char *[]){"==", "!=", "<", "<=", ">", ">=", NULL}, sign))
+    if (!g_strv_contains((const char *[]){"==", "!=", "<", "<=", ">", ">=", nullptr}, sign))
         return tri_lesson_fail(error, _("a claim is like “C is gray”, or compares two formulas "
                                         "with ==, !=, <, <=, > or >="));
     if (!tri_formula_value(text + strlen(sign), scope, &right, error))
@@ -170,7 +170,7 @@ static bool judge_comparison(const char *text, const struct tri_scope *scope, ch
 bool tri_claim_judge(const char *text, const struct tri_scope *scope, char **instead,
                      GError **error)
 {
-    *instead = NULL;
+    *instead = nullptr;
     if (g_ascii_strcasecmp(text, "every schedule is safe") == 0)
         return judge_schedules(TRI_VERDICT_SAFE, scope->spot.take, instead, error);
     if (g_ascii_strcasecmp(text, "some schedule loses an object") == 0)
@@ -206,7 +206,7 @@ bool tri_anchor_follow(const char *text, struct tri_spot *spot, GError **error)
     }
     if (is_statement(text))
         return go_until(text, spot, error);
-    uint64_t nth = g_ascii_strtoull(text, NULL, 10);
+    uint64_t nth = g_ascii_strtoull(text, nullptr, 10);
     bool to_last = g_ascii_strncasecmp(text, "last ", strlen("last ")) == 0;
     if (nth || to_last)
         text += strcspn(text, " ");

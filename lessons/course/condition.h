@@ -5,7 +5,7 @@
 #include "lessons/course/formula.h"
 
 /* "C is gray", "G1 is not scanned", "gray == 0" or "every schedule is safe". If the claim is
- * false, *instead says what was found; otherwise it is NULL. */
+ * false, *instead says what was found; otherwise it is nullptr. */
 bool tri_claim_judge(const char *text, const struct tri_scope *scope, char **instead,
                      GError **error);
 

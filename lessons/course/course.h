@@ -52,7 +52,7 @@ struct tri_catalog {
 struct tri_catalog *tri_catalog_load(void);
 void tri_catalog_free(struct tri_catalog *catalog);
 
-/* The lesson after the one of this name; NULL after the last, or for one that is not listed. */
+/* The lesson after the one of this name; nullptr after the last, or for one that is not listed. */
 struct tri_lesson *tri_catalog_next(const struct tri_catalog *catalog, const char *name);
 
 char *tri_own_lessons_folder(void);
@@ -73,7 +73,7 @@ struct tri_pane {
 struct tri_picture {
     size_t pane_count;
     struct tri_pane panes[TRI_MOST_PANES];
-    const char *const *views; /* names for tri_view_named(), ending in NULL; strips too */
+    const char *const *views; /* names for tri_view_named(), ending in nullptr; strips too */
 };
 
 /* All text but the heading is Pango markup, with figures filled in and blank lines between its
@@ -110,7 +110,7 @@ enum tri_tour_extent {
 };
 
 /* Makes the lesson's runs, and blocks meanwhile: for milliseconds with scenarios, and up to a few
- * seconds with samples. Can be called on any thread. `cancel` may be NULL. */
+ * seconds with samples. Can be called on any thread. `cancel` may be nullptr. */
 struct tri_tour *tri_tour_new(struct tri_lesson *lesson, enum tri_tour_extent extent,
                               GCancellable *cancel, GError **error);
 void tri_tour_free(struct tri_tour *tour);

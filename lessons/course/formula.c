@@ -21,9 +21,9 @@ static const struct {
     const char *name;
     struct tri_value value;
 } units[] = {
-    {"bytes", {1, TRI_UNIT_BYTES, NULL}},     {"kib", {1 << 10, TRI_UNIT_BYTES, NULL}},
-    {"mib", {1 << 20, TRI_UNIT_BYTES, NULL}}, {"us", {1e3, TRI_UNIT_NS, NULL}},
-    {"ms", {1e6, TRI_UNIT_NS, NULL}},
+    {"bytes", {1, TRI_UNIT_BYTES, nullptr}},     {"kib", {1 << 10, TRI_UNIT_BYTES, nullptr}},
+    {"mib", {1 << 20, TRI_UNIT_BYTES, nullptr}}, {"us", {1e3, TRI_UNIT_NS, nullptr}},
+    {"ms", {1e6, TRI_UNIT_NS, nullptr}},
 };
 
 static const char *const tallies[] = {
@@ -53,19 +53,19 @@ static char *read_up_to(struct reader *reader, const char *end)
     size_t length = strcspn(reader->at, end);
     g_autofree char *text = g_strndup(reader->at, length);
     reader->at += length;
-    return expect(reader, end) ? g_steal_pointer(&text) : NULL;
+    return expect(reader, end) ? g_steal_pointer(&text) : nullptr;
 }
 
 /* printed("p99_us=(\S+)") is the first group of the first match in a sample's output. */
 static bool read_printed(struct reader *reader, struct tri_value *value)
 {
-    g_autofree char *pattern = expect(reader, "\"") ? read_up_to(reader, "\"") : NULL;
+    g_autofree char *pattern = expect(reader, "\"") ? read_up_to(reader, "\"") : nullptr;
     g_autoptr(GRegex) regex =
-        pattern ? g_regex_new(pattern, G_REGEX_MULTILINE, 0, reader->error) : NULL;
+        pattern ? g_regex_new(pattern, G_REGEX_MULTILINE, 0, reader->error) : nullptr;
     if (!regex || !expect(reader, ")"))
         return false;
     const char *printed = reader->scope->spot.take->printed;
-    g_autoptr(GMatchInfo) match = NULL;
+    g_autoptr(GMatchInfo) match = nullptr;
     if (!printed || !g_regex_match(regex, printed, 0, &match))
         return tri_lesson_fail(reader->error, _("the run printed nothing like “%s”"), pattern);
     g_autofree char *text = g_match_info_fetch(match, g_match_info_get_match_count(match) > 1);
@@ -92,7 +92,7 @@ static bool read_call(struct reader *reader, const char *name, struct tri_value 
             reader->error, _("“%s” is not count, sum, max, min, last, printed or percent"), name);
     if (!read_sum(reader, value))
         return false;
-    *value = (struct tri_value){value->number, TRI_UNIT_SHARE, NULL};
+    *value = (struct tri_value){value->number, TRI_UNIT_SHARE, nullptr};
     return expect(reader, ")");
 }
 
@@ -131,14 +131,14 @@ static struct tri_value combine(struct tri_value left, char sign, struct tri_val
     enum tri_unit unit = left.unit ? left.unit : right.unit;
     switch (sign) {
     case '+':
-        return (struct tri_value){left.number + right.number, unit, NULL};
+        return (struct tri_value){left.number + right.number, unit, nullptr};
     case '-':
-        return (struct tri_value){left.number - right.number, unit, NULL};
+        return (struct tri_value){left.number - right.number, unit, nullptr};
     case '*':
-        return (struct tri_value){left.number * right.number, unit, NULL};
+        return (struct tri_value){left.number * right.number, unit, nullptr};
     default:
         return (struct tri_value){left.number / right.number,
-                                  right.unit ? TRI_UNIT_COUNT : left.unit, NULL};
+                                  right.unit ? TRI_UNIT_COUNT : left.unit, nullptr};
     }
 }
 
@@ -150,7 +150,7 @@ static bool read_chain(struct reader *reader, const char *signs, operand_reader 
     if (!read_operand(reader, value))
         return false;
     for (char sign; (sign = accept(reader, signs));) {
-        struct tri_value right = {0};
+        struct tri_value right = {};
         if (!read_operand(reader, &right))
             return false;
         *value = combine(*value, sign, right);

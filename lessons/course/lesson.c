@@ -60,18 +60,18 @@ static bool check_text(const char *name, const char *text, size_t length, GError
 char *tri_lesson_read(GFile *file, GError **error)
 {
     g_autofree char *name = shown_name(file);
-    g_autoptr(GFileInputStream) stream = g_file_read(file, NULL, error);
+    g_autoptr(GFileInputStream) stream = g_file_read(file, nullptr, error);
     if (!stream)
-        return NULL;
+        return nullptr;
     g_autofree char *text = g_malloc(MOST_BYTES + 1);
     size_t length;
-    if (!g_input_stream_read_all(G_INPUT_STREAM(stream), text, MOST_BYTES + 1, &length, NULL,
+    if (!g_input_stream_read_all(G_INPUT_STREAM(stream), text, MOST_BYTES + 1, &length, nullptr,
                                  error)) {
         g_prefix_error(error, "%s: ", name);
-        return NULL;
+        return nullptr;
     }
     if (!check_text(name, text, length, error))
-        return NULL;
+        return nullptr;
     /* Pasted text has no-break spaces, after which Markdown sees no heading and no list. */
     text[length] = '\0';
     g_auto(GStrv) pieces = g_strsplit(text, "\u00a0", -1);
@@ -85,9 +85,9 @@ static GFile *translation_of(GFile *folder, GFile *original)
         return g_object_ref(original);
     stem[strlen(stem) - strlen(SUFFIX)] = '\0';
     for (const char *const *language = g_get_language_names(); *language; language++) {
-        g_autofree char *name = g_strconcat(stem, ".", *language, SUFFIX, NULL);
+        g_autofree char *name = g_strconcat(stem, ".", *language, SUFFIX, nullptr);
         g_autoptr(GFile) file = g_file_get_child(folder, name);
-        if (g_file_query_exists(file, NULL))
+        if (g_file_query_exists(file, nullptr))
             return g_steal_pointer(&file);
         if (g_str_equal(*language, "en")) /* English is preferred to whatever follows */
             break;
@@ -107,7 +107,7 @@ static struct tri_lesson *load_file(const char *name, GFile *original, GError **
     g_autofree char *shown = shown_name(file);
     lesson->file = g_string_chunk_insert(lesson->strings, shown);
     g_autofree char *text = tri_lesson_read(file, error);
-    return text && tri_script_parse(lesson, text, error) ? g_steal_pointer(&lesson) : NULL;
+    return text && tri_script_parse(lesson, text, error) ? g_steal_pointer(&lesson) : nullptr;
 }
 
 struct tri_lesson *tri_lesson_load(const char *what, GError **error)
@@ -116,15 +116,15 @@ struct tri_lesson *tri_lesson_load(const char *what, GError **error)
     if (!strpbrk(what, "/.")) {
         g_autoptr(GFile) folder = tri_shipped_lessons();
         g_autofree char *name = g_ascii_strdown(what, -1);
-        g_autofree char *file_name = g_strconcat(name, SUFFIX, NULL);
+        g_autofree char *file_name = g_strconcat(name, SUFFIX, nullptr);
         g_autoptr(GFile) file = g_file_get_child(folder, file_name);
-        if (g_file_query_exists(file, NULL))
+        if (g_file_query_exists(file, nullptr))
             return load_file(name, file, error);
     }
     if (!g_file_test(what, G_FILE_TEST_EXISTS)) {
         g_autofree char *shown = g_filename_display_name(what);
         tri_lesson_fail(error, _("%s: there is no such file, and no lesson of that name"), shown);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(GFile) file = g_file_new_for_path(what);
     return load_file(g_file_peek_path(file), file, error);

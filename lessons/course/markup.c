@@ -93,7 +93,7 @@ void tri_markup_append(GString *markup, cmark_node *block)
 
 char *tri_markup_plain(cmark_node *block)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     cmark_iter *walk = cmark_iter_new(block);
     while (cmark_iter_next(walk) != CMARK_EVENT_DONE) {
         cmark_node *node = cmark_iter_get_node(walk);
@@ -107,32 +107,32 @@ char *tri_markup_plain(cmark_node *block)
     return g_string_free(text, false);
 }
 
-/* The name in the {name} at `text`, or NULL. */
+/* The name in the {name} at `text`, or nullptr. */
 static char *figure_at(const char *text)
 {
     if (*text != '{')
-        return NULL;
+        return nullptr;
     size_t length = 0;
     while (g_ascii_isalnum(text[1 + length]) || text[1 + length] == '_')
         length++;
-    return length && text[1 + length] == '}' ? g_ascii_strdown(text + 1, (gssize)length) : NULL;
+    return length && text[1 + length] == '}' ? g_ascii_strdown(text + 1, (gssize)length) : nullptr;
 }
 
 char *tri_markup_fill(const char *markup, GHashTable *figures, GError **error)
 {
-    g_autoptr(GString) filled = g_string_new(NULL);
+    g_autoptr(GString) filled = g_string_new(nullptr);
     bool in_code = false;
     for (const char *at = markup; *at; at++) {
         if (*at == '<') /* code holds no other tag */
             in_code = strncmp(at, "<tt>", strlen("<tt>")) == 0;
         g_autofree char *name = figure_at(at);
-        const char *figure = name ? g_hash_table_lookup(figures, name) : NULL;
+        const char *figure = name ? g_hash_table_lookup(figures, name) : nullptr;
         if (figure) {
             append_escaped(filled, figure);
             at += strlen(name) + 1;
         } else if (name && !in_code) {
             tri_lesson_fail(error, _("this page shows {%s}, which no “let” has set"), name);
-            return NULL;
+            return nullptr;
         } else {
             g_string_append_c(filled, *at);
         }

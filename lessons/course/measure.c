@@ -18,7 +18,7 @@ static bool pick(const struct measure *measures, size_t count, const char *name,
 {
     for (size_t i = 0; i < count; i++) {
         if (g_str_equal(measures[i].name, name)) {
-            *value = (struct tri_value){(double)measures[i].number, measures[i].unit, NULL};
+            *value = (struct tri_value){(double)measures[i].number, measures[i].unit, nullptr};
             return true;
         }
     }
@@ -30,7 +30,7 @@ static bool measure_state(const char *name, struct tri_spot spot, struct tri_val
     g_autoptr(TriCursor) cursor = tri_cursor_new(spot.take->recording);
     tri_cursor_seek(cursor, spot.step);
     const struct tri_state *state = tri_cursor_step(cursor)->after;
-    uint64_t colors[TRI_COLORS] = {0};
+    uint64_t colors[TRI_COLORS] = {};
     for (const struct tri_span_state *span = tri_state_next_span(state, 0); span;
          span = tri_state_next_span(state, span->id + 1))
         tri_span_tally(span, colors);
@@ -69,7 +69,7 @@ static bool estimate(const char *name, struct tri_spot spot, struct tri_value *v
     struct tri_request_oriented_model *requests = tri_request_oriented_begin();
     struct tri_rescan_model *stacks = tri_rescan_begin();
     g_autoptr(TriPlayer) player =
-        tri_player_new(tri_recording_input(spot.take->recording), NULL, NULL);
+        tri_player_new(tri_recording_input(spot.take->recording), nullptr, nullptr);
     for (const struct tri_event *event; player && (event = tri_player_next(player));) {
         const struct tri_state *state = tri_player_state(player);
         if (state->step + tri_event_steps(event) > spot.step)

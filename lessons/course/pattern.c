@@ -91,14 +91,14 @@ static bool read_pattern(struct pattern *pattern, const char *text, const struct
                                 .p = ANY_P,
                                 .field = NO_FIELD,
                                 .parts = g_ptr_array_new_with_free_func(g_free),
-                                .scratch = g_string_new(NULL)};
+                                .scratch = g_string_new(nullptr)};
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     for (char **word = words; *word; word++) {
         guint64 p;
         if (!**word)
             continue;
         if (g_ascii_toupper(**word) == 'P' &&
-            g_ascii_string_to_unsigned(*word + 1, 10, 0, TRI_MAX_PROCS, &p, NULL))
+            g_ascii_string_to_unsigned(*word + 1, 10, 0, TRI_MAX_PROCS, &p, nullptr))
             pattern->p = (int)p;
         else if (!(pattern->code ? read_part : read_event)(pattern, *word, error))
             return false;
@@ -135,20 +135,20 @@ static const struct tri_event *next_match(struct tri_player *player, const struc
         if (matches(pattern, before, event))
             return event;
     }
-    return NULL;
+    return nullptr;
 }
 
 static struct tri_player *play(struct tri_spot spot, GError **error)
 {
-    return tri_player_new(tri_recording_input(spot.take->recording), NULL, error);
+    return tri_player_new(tri_recording_input(spot.take->recording), nullptr, error);
 }
 
 bool tri_pattern_find(const char *text, struct tri_spot after, uint64_t nth, uint64_t *step,
                       GError **error)
 {
-    __attribute__((cleanup(clear_pattern))) struct pattern pattern;
+    [[gnu::cleanup(clear_pattern)]] struct pattern pattern;
     g_autoptr(TriPlayer) player =
-        read_pattern(&pattern, text, after.take, error) ? play(after, error) : NULL;
+        read_pattern(&pattern, text, after.take, error) ? play(after, error) : nullptr;
     if (!player)
         return false;
     uint64_t found = 0;
@@ -207,9 +207,9 @@ static double fold(enum tri_tally tally, double so_far, double number)
 bool tri_pattern_tally(const char *text, struct tri_spot until, enum tri_tally tally,
                        struct tri_value *value, GError **error)
 {
-    __attribute__((cleanup(clear_pattern))) struct pattern pattern;
+    [[gnu::cleanup(clear_pattern)]] struct pattern pattern;
     g_autoptr(TriPlayer) player =
-        read_pattern(&pattern, text, until.take, error) ? play(until, error) : NULL;
+        read_pattern(&pattern, text, until.take, error) ? play(until, error) : nullptr;
     if (!player)
         return false;
     bool counts = tally == TRI_TALLY_COUNT, found = false;

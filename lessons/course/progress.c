@@ -16,7 +16,7 @@ enum { VERSION = 1 };
 
 static char *progress_path(void)
 {
-    return g_build_filename(g_get_user_state_dir(), "tricolor", "progress.ini", NULL);
+    return g_build_filename(g_get_user_state_dir(), "tricolor", "progress.ini", nullptr);
 }
 
 /* A path may hold what a group's name may not. */
@@ -29,35 +29,35 @@ static GKeyFile *load(GError **error)
 {
     g_autofree char *path = progress_path();
     g_autoptr(GKeyFile) file = g_key_file_new();
-    g_autoptr(GError) problem = NULL;
+    g_autoptr(GError) problem = nullptr;
     if (!g_key_file_load_from_file(file, path, G_KEY_FILE_KEEP_COMMENTS, &problem) &&
         !g_error_matches(problem, G_FILE_ERROR, G_FILE_ERROR_NOENT)) {
         tri_lesson_fail(error, "%s: %s", path, problem->message);
-        return NULL;
+        return nullptr;
     }
-    if (g_key_file_get_integer(file, HEADER, "version", NULL) > VERSION) {
+    if (g_key_file_get_integer(file, HEADER, "version", nullptr) > VERSION) {
         tri_lesson_fail(error, _("%s: a later release of Tricolor wrote this"), path);
-        return NULL;
+        return nullptr;
     }
     return g_steal_pointer(&file);
 }
 
 struct tri_standing tri_standing_of(const char *name)
 {
-    g_autoptr(GKeyFile) file = load(NULL);
+    g_autoptr(GKeyFile) file = load(nullptr);
     g_autofree char *group = group_of(name);
-    g_auto(GStrv) keys = file ? g_key_file_get_keys(file, group, NULL, NULL) : NULL;
+    g_auto(GStrv) keys = file ? g_key_file_get_keys(file, group, nullptr, nullptr) : nullptr;
     if (!keys)
-        return (struct tri_standing){0};
+        return (struct tri_standing){};
     struct tri_standing standing = {
         .begun = true,
-        .finished = g_key_file_get_boolean(file, group, "finished", NULL),
-        .page = MAX(g_key_file_get_integer(file, group, "page", NULL), 0),
+        .finished = g_key_file_get_boolean(file, group, "finished", nullptr),
+        .page = MAX(g_key_file_get_integer(file, group, "page", nullptr), 0),
     };
     for (char **key = keys; *key; key++) {
         if (g_str_has_prefix(*key, ANSWER)) {
             standing.answered++;
-            standing.right += g_key_file_get_boolean(file, group, *key, NULL);
+            standing.right += g_key_file_get_boolean(file, group, *key, nullptr);
         }
     }
     return standing;
@@ -65,9 +65,10 @@ struct tri_standing tri_standing_of(const char *name)
 
 char *tri_standing_latest(void)
 {
-    g_autoptr(GKeyFile) file = load(NULL);
-    g_autofree char *group = file ? g_key_file_get_string(file, HEADER, "latest", NULL) : NULL;
-    return group ? g_uri_unescape_string(group, NULL) : NULL;
+    g_autoptr(GKeyFile) file = load(nullptr);
+    g_autofree char *group =
+        file ? g_key_file_get_string(file, HEADER, "latest", nullptr) : nullptr;
+    return group ? g_uri_unescape_string(group, nullptr) : nullptr;
 }
 
 struct change {
@@ -86,14 +87,14 @@ static void apply(GKeyFile *file, const char *group, struct change change)
         g_key_file_set_integer(file, group, "page", (int)change.page);
         break;
     case ANSWERED:
-        if (!g_key_file_has_key(file, group, answer, NULL))
+        if (!g_key_file_has_key(file, group, answer, nullptr))
             g_key_file_set_boolean(file, group, answer, change.right);
         break;
     case FINISH:
         g_key_file_set_boolean(file, group, "finished", true);
         break;
     case FORGET:
-        g_key_file_remove_group(file, group, NULL);
+        g_key_file_remove_group(file, group, nullptr);
         break;
     }
 }

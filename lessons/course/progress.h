@@ -5,7 +5,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 struct tri_standing {
     bool begun, finished;
@@ -17,7 +16,7 @@ struct tri_standing {
  * known. */
 struct tri_standing tri_standing_of(const char *name);
 
-/* The lesson of the latest tri_standing_turn_to(), or NULL. */
+/* The lesson of the latest tri_standing_turn_to(), or nullptr. */
 char *tri_standing_latest(void);
 
 /* These fail, and leave the file alone, if it is damaged or was written by a later release. */

@@ -16,7 +16,7 @@ static const char *const pane_words[TRI_MOST_PANES] = {"left", "right"};
 
 struct reading {
     struct tri_lesson *lesson;
-    struct tri_script_page *page; /* NULL before the first */
+    struct tri_script_page *page; /* nullptr before the first */
     int line;                     /* the one to blame for an error */
     GError **error;
 };
@@ -42,7 +42,7 @@ static const char *keep_plain(struct reading *reading, cmark_node *block)
 /* Any run of spaces, of whatever kind, becomes one plain space. */
 static char *tidy(const char *line)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (const char *at = line; *at; at = g_utf8_next_char(at)) {
         gunichar letter = g_utf8_get_char(at);
         if (!g_unichar_isspace(letter))
@@ -112,14 +112,15 @@ static bool holds_directions(cmark_node *block)
 
 /* ---- Questions ---- */
 
-/* The text node of a list item that begins with [ ] or [x], or NULL. */
+/* The text node of a list item that begins with [ ] or [x], or nullptr. */
 static cmark_node *tick_box(cmark_node *item)
 {
     cmark_node *text = cmark_node_first_child(cmark_node_first_child(item));
     if (cmark_node_get_type(text) != CMARK_NODE_TEXT)
-        return NULL;
+        return nullptr;
     const char *start = cmark_node_get_literal(text);
-    return start[0] == '[' && start[1] && strchr(" xX", start[1]) && start[2] == ']' ? text : NULL;
+    return start[0] == '[' && start[1] && strchr(" xX", start[1]) && start[2] == ']' ? text
+                                                                                     : nullptr;
 }
 
 static bool holds_choices(cmark_node *block)
@@ -132,7 +133,7 @@ static bool add_choice(struct tri_script_page *page, cmark_node *item, cmark_nod
 {
     g_autofree char *start = g_strdup(cmark_node_get_literal(box));
     cmark_node_set_literal(box, g_strchug(start + strlen("[x]")));
-    GString *markup = g_string_new(NULL);
+    GString *markup = g_string_new(nullptr);
     for (cmark_node *part = cmark_node_first_child(item); part; part = cmark_node_next(part))
         tri_markup_append(markup, part);
     g_ptr_array_add(page->choices, g_string_free(markup, false));
@@ -173,8 +174,8 @@ static bool begin_page(struct reading *reading, cmark_node *heading)
         .heading = keep_plain(reading, heading),
         .line = reading->line,
         .directions = g_array_new(false, false, sizeof(struct tri_direction_line)),
-        .text = g_string_new(NULL),
-        .explanation = g_string_new(NULL),
+        .text = g_string_new(nullptr),
+        .explanation = g_string_new(nullptr),
         .choices = g_ptr_array_new_with_free_func(g_free),
     };
     g_ptr_array_add(reading->lesson->pages, reading->page);
@@ -193,7 +194,7 @@ static bool read_opening(struct reading *reading, cmark_node *block)
     struct tri_lesson *lesson = reading->lesson;
     if (cmark_node_get_heading_level(block) == 1) {
         lesson->title = keep_plain(reading, block);
-        lesson->goal = NULL;
+        lesson->goal = nullptr;
     } else if (lesson->title) {
         if (lesson->goal || cmark_node_get_type(block) != CMARK_NODE_PARAGRAPH)
             return tri_lesson_fail(reading->error,

@@ -12,14 +12,14 @@
 enum { CHILD_TRACE_FD = 3, MOST_SECONDS = 60, MOST_RECORDED_MIB = 64 };
 
 /* Where the recording goes, and that it can be repeated, are not a lesson's to choose. */
-static const char *const reserved[] = {"trace", "trace-fd", "title", "driver", "max-heap", NULL};
+static const char *const reserved[] = {"trace", "trace-fd", "title", "driver", "max-heap", nullptr};
 
-/* The name in NAME=VALUE, or NULL for another word. */
+/* The name in NAME=VALUE, or nullptr for another word. */
 static char *setting_name(const char *word, const char **value)
 {
     const char *equals = strchr(word, '=');
     if (!equals)
-        return NULL;
+        return nullptr;
     *value = equals + 1;
     return g_strdelimit(g_ascii_strdown(word, equals - word), "_", '-');
 }
@@ -46,17 +46,18 @@ static bool apply_settings(struct tri_take *take, GError **error)
 static struct tri_scenario *load_scenario(const char *name, GFile *folder, GError **error)
 {
     g_auto(GStrv) shipped = tri_scenario_list_shipped();
-    g_autofree char *uri = g_strconcat("resource:///tricolor/scenarios/", name, ".scenario", NULL);
+    g_autofree char *uri =
+        g_strconcat("resource:///tricolor/scenarios/", name, ".scenario", nullptr);
     g_autoptr(GFile) file = g_strv_contains((const char *const *)shipped, name)
                                 ? g_file_new_for_uri(uri)
                                 : g_file_resolve_relative_path(folder, name);
-    if (g_file_query_file_type(file, 0, NULL) != G_FILE_TYPE_REGULAR) {
+    if (g_file_query_file_type(file, 0, nullptr) != G_FILE_TYPE_REGULAR) {
         tri_lesson_fail(
             error, _("“%s” is not a file beside the lesson, a shipped scenario or a sample"), name);
-        return NULL;
+        return nullptr;
     }
     g_autofree char *text = tri_lesson_read(file, error);
-    return text ? tri_scenario_parse(name, text, strlen(text), error) : NULL;
+    return text ? tri_scenario_parse(name, text, strlen(text), error) : nullptr;
 }
 
 static bool run_scenario(struct tri_take *take, GFile *folder, int trace_fd, GError **error)
@@ -75,7 +76,7 @@ static bool run_scenario(struct tri_take *take, GFile *folder, int trace_fd, GEr
 
 /* ---- Samples ---- */
 
-static void limit_child(G_GNUC_UNUSED void *data)
+static void limit_child([[maybe_unused]] void *data)
 {
     setrlimit(RLIMIT_CPU, &(struct rlimit){MOST_SECONDS, MOST_SECONDS});
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){MOST_RECORDED_MIB << 20, MOST_RECORDED_MIB << 20});
@@ -85,7 +86,7 @@ static void limit_child(G_GNUC_UNUSED void *data)
 static void export_setting(GSubprocessLauncher *launcher, const char *name, const char *value)
 {
     g_autofree char *upper = g_strdelimit(g_ascii_strup(name, -1), "-", '_');
-    g_autofree char *variable = g_strconcat("TRICOLOR_", upper, NULL);
+    g_autofree char *variable = g_strconcat("TRICOLOR_", upper, nullptr);
     g_subprocess_launcher_setenv(launcher, variable, value, true);
 }
 
@@ -98,13 +99,13 @@ static GSubprocess *start_sample(const struct tri_take *take, const char *progra
     for (char **variable = variables; *variable; variable++)
         if (g_str_has_prefix(*variable, "TRICOLOR_"))
             g_subprocess_launcher_unsetenv(launcher, *variable);
-    g_subprocess_launcher_set_child_setup(launcher, limit_child, NULL, NULL);
+    g_subprocess_launcher_set_child_setup(launcher, limit_child, nullptr, nullptr);
     g_subprocess_launcher_take_fd(launcher, dup(trace_fd), CHILD_TRACE_FD);
     export_setting(launcher, "trace-fd", (char[]){'0' + CHILD_TRACE_FD, '\0'});
     export_setting(launcher, "max-heap", "1GiB");
     export_setting(launcher, "seed", "1");
 
-    g_autoptr(GPtrArray) argv = g_ptr_array_new_null_terminated(1, NULL, true);
+    g_autoptr(GPtrArray) argv = g_ptr_array_new_null_terminated(1, nullptr, true);
     g_ptr_array_add(argv, (char *)program);
     for (char **word = take->words + 1; *word; word++) {
         const char *value;
@@ -130,7 +131,7 @@ static bool run_sample(struct tri_take *take, const struct tri_sample *sample, i
     g_autoptr(GSubprocess) child = start_sample(take, program, trace_fd, error);
     if (!child)
         return false;
-    if (!g_subprocess_communicate_utf8(child, NULL, cancel, &take->printed, NULL, error)) {
+    if (!g_subprocess_communicate_utf8(child, nullptr, cancel, &take->printed, nullptr, error)) {
         g_subprocess_force_exit(child);
         return false;
     }
@@ -160,7 +161,7 @@ static bool record(struct tri_take *take, GFile *folder, GCancellable *cancel, G
         return false;
     }
     g_autoptr(TriInput) input = tri_input_open_fd(fd, take->words[0], cancel, error);
-    take->recording = input ? tri_recording_new(input, error) : NULL;
+    take->recording = input ? tri_recording_new(input, error) : nullptr;
     if (!take->recording)
         return false;
     tri_recording_index(take->recording);
@@ -177,7 +178,7 @@ struct tri_take *tri_take_new(const char *what, GFile *folder, GCancellable *can
     if (record(take, folder, cancel, error))
         return take;
     tri_take_free(take);
-    return NULL;
+    return nullptr;
 }
 
 void tri_take_free(struct tri_take *take)
@@ -193,7 +194,8 @@ void tri_take_free(struct tri_take *take)
 bool tri_take_find_name(const struct tri_take *take, enum tri_named what, const char *name,
                         struct tri_naming *naming, GError **error)
 {
-    g_autoptr(TriPlayer) player = tri_player_new(tri_recording_input(take->recording), NULL, error);
+    g_autoptr(TriPlayer) player =
+        tri_player_new(tri_recording_input(take->recording), nullptr, error);
     if (!player)
         return false;
     for (const struct tri_event *event; (event = tri_player_next_batch(player));) {

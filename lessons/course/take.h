@@ -9,9 +9,9 @@ struct tri_take {
     GStrv words; /* of the direction: what to run, its arguments and its settings */
     struct tri_recording *recording;
 
-    char *printed; /* by a sample; otherwise NULL */
+    char *printed; /* by a sample; otherwise nullptr */
 
-    struct tri_scenario *scenario; /* these are for a scenario; otherwise NULL */
+    struct tri_scenario *scenario; /* these are for a scenario; otherwise nullptr */
     struct tri_settings settings;
     struct tri_outcome *outcome;
 };

@@ -78,7 +78,7 @@ static void choose_views(struct guide *guide, const char *names)
     g_autofree char *lower = g_ascii_strdown(names, -1);
     g_auto(GStrv) words = g_strsplit_set(lower, " ,", -1);
     g_autoptr(GStrvBuilder) views = g_strv_builder_new();
-    g_strv_builder_add_many(views, "phases", "narration", NULL);
+    g_strv_builder_add_many(views, "phases", "narration", nullptr);
     for (char **word = words; *word; word++)
         if (**word)
             g_strv_builder_add(views, *word);
@@ -105,7 +105,7 @@ static bool set_figure(struct guide *guide, const char *text, const struct tri_s
 static bool check_claim(struct guide *guide, const char *text, const struct tri_scope *scope,
                         GError **error)
 {
-    g_autofree char *instead = NULL;
+    g_autofree char *instead = nullptr;
     if (!tri_claim_judge(text, scope, &instead, error))
         return false;
     guide->kept->tour.claims_checked++;
@@ -179,8 +179,8 @@ static bool follow(struct guide *guide, const struct tri_direction_line *directi
 static const char *caption(struct guide *guide, size_t pane)
 {
     char **words = guide->spots[pane].take->words;
-    char **others = guide->pane_count > 1 ? guide->spots[1 - pane].take->words : NULL;
-    g_autoptr(GString) text = g_string_new(NULL);
+    char **others = guide->pane_count > 1 ? guide->spots[1 - pane].take->words : nullptr;
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (char **word = words; *word; word++)
         if (others ? !g_strv_contains((const char *const *)others, *word) : !!strchr(*word, '='))
             g_string_append_printf(text, "%s%s", text->len ? " " : "", *word);
@@ -223,7 +223,7 @@ static bool follow_half(struct guide *guide, const struct tri_script_page *scrip
 static const char *fill(struct guide *guide, const char *markup, GError **error)
 {
     g_autofree char *filled = tri_markup_fill(markup, guide->figures, error);
-    return filled ? keep(guide, filled) : NULL;
+    return filled ? keep(guide, filled) : nullptr;
 }
 
 static bool write_page(struct guide *guide, const struct tri_script_page *script,
@@ -240,7 +240,7 @@ static bool write_page(struct guide *guide, const struct tri_script_page *script
             return false;
     }
     page->text = fill(guide, script->text->str, error);
-    page->explanation = page->text ? fill(guide, script->explanation->str, error) : NULL;
+    page->explanation = page->text ? fill(guide, script->explanation->str, error) : nullptr;
     return page->explanation;
 }
 
@@ -251,7 +251,7 @@ static bool make_pages(struct guide *guide, GError **error)
     for (size_t i = 0; i < tour->page_count; i++) {
         const struct tri_script_page *script = tour->lesson->pages->pdata[i];
         struct tri_lesson_page *page = &tour->pages[i];
-        guide->selection = NULL;
+        guide->selection = nullptr;
         if (!follow_half(guide, script, false, &page->picture, error) ||
             !follow_half(guide, script, true, &page->outcome, error) ||
             !write_page(guide, script, page, error)) {
@@ -274,15 +274,15 @@ struct tri_tour *tri_tour_new(struct tri_lesson *lesson, enum tri_tour_extent ex
                  .cover = lesson->cover,
                  .failures = g_ptr_array_new_with_free_func(g_free)},
         .takes =
-            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)tri_take_free),
+            g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, (GDestroyNotify)tri_take_free),
         .strings = g_string_chunk_new(4096),
         .lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
     };
     g_autoptr(TriTour) tour = &kept->tour;
-    g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    g_autoptr(GHashTable) figures = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, g_free);
+    g_autoptr(GHashTable) figures = g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, g_free);
     struct guide guide = {kept, extent, cancel, .values = values, .figures = figures};
-    return make_pages(&guide, error) ? g_steal_pointer(&tour) : NULL;
+    return make_pages(&guide, error) ? g_steal_pointer(&tour) : nullptr;
 }
 
 void tri_tour_free(struct tri_tour *tour)

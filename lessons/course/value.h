@@ -6,5 +6,5 @@
 struct tri_value {
     double number; /* NaN for text that is not a number */
     enum tri_unit unit;
-    const char *text; /* as a sample printed it, or NULL */
+    const char *text; /* as a sample printed it, or nullptr */
 };

@@ -156,7 +156,7 @@ static unsigned walk_randomly(struct explorer *explorer)
 
 static void take_walks(struct explorer *explorer)
 {
-    struct tri_snapshot *here = machine_save(explorer->machine, NULL);
+    struct tri_snapshot *here = machine_save(explorer->machine, nullptr);
     for (unsigned moves = 0;
          moves < MOVES_BETWEEN_WALKS && explorer->findings.verdict != TRI_VERDICT_LOST;)
         moves += walk_randomly(explorer);
@@ -213,7 +213,7 @@ struct explorer *explorer_new(struct machine *machine, const struct tri_search *
         .machine = machine,
         .search = search,
         .goal = goal,
-        .seen = g_hash_table_new(NULL, NULL),
+        .seen = g_hash_table_new(nullptr, nullptr),
         .levels = g_array_new(false, true, sizeof(struct level)),
         .path = movers_new(),
         .witness = movers_new(),

@@ -101,7 +101,7 @@ static void make_anonymous(struct parser *parser, struct op *op, enum object_kin
 static void make_named(struct parser *parser, struct op *op)
 {
     const struct token *name = parse_name(parser, _("a name"), _("for example: new B"));
-    if (find_name(parser->scenario->globals, name->text, NULL) ||
+    if (find_name(parser->scenario->globals, name->text, nullptr) ||
         (find_object(parser->scenario, name->text, &op->number) &&
          (!parser->in_set_up || object_at(parser->scenario, op->number)->declared)))
         tokens_fail(&parser->tokens, name->at,
@@ -152,8 +152,8 @@ static bool accept_prefix(struct tokens *tokens, const char *word)
 
 static bool is_variable(const struct parser *parser, const struct token *token)
 {
-    return find_name(parser->scenario->globals, token->text, NULL) ||
-           find_name(parser->routine->slots, token->text, NULL);
+    return find_name(parser->scenario->globals, token->text, nullptr) ||
+           find_name(parser->routine->slots, token->text, nullptr);
 }
 
 /* Reads what follows the = of an assignment to op.to, and emits the op. */
@@ -411,7 +411,7 @@ static void parse_parameters(struct parser *parser)
 static void parse_pinning(struct parser *parser)
 {
     const char *hint = "go G1 on P1 { ... }";
-    struct mover worker = {0};
+    struct mover worker = {};
     if (!find_collector_mover(tokens_peek(&parser->tokens, 0)->text, &worker) ||
         worker.actor != TRI_ACTOR_WORKER)
         tokens_fail_expecting(&parser->tokens, _("a P"), hint);
@@ -422,9 +422,9 @@ static void parse_pinning(struct parser *parser)
 /* In another letter case the name is free, as a schedule looks for goroutines first. */
 static bool names_collector_mover(const struct tri_scenario *scenario, const char *name)
 {
-    struct mover mover = {0};
+    struct mover mover = {};
     g_autofree char *taken =
-        find_collector_mover(name, &mover) ? mover_name(scenario, mover) : NULL;
+        find_collector_mover(name, &mover) ? mover_name(scenario, mover) : nullptr;
     return g_strcmp0(name, taken) == 0;
 }
 

@@ -11,14 +11,14 @@ static const struct state_word {
 } object_states[] = {
     {"white", IS_WHITE},     {"gray", IS_GRAY}, {"grey", IS_GRAY},   {"black", IS_BLACK},
     {"marked", IS_MARKED},   {"live", IS_LIVE}, {"freed", IS_FREED}, {"finalized", IS_FINALIZED},
-    {"cleaned", IS_CLEANED}, {"lost", IS_LOST}, {NULL, 0},
+    {"cleaned", IS_CLEANED}, {"lost", IS_LOST}, {nullptr, 0},
 };
 
 static const struct state_word mover_states[] = {
     {"scanned", IS_SCANNED},
     {"done", IS_DONE},
     {"waiting", IS_WAITING},
-    {NULL, 0},
+    {nullptr, 0},
 };
 
 static bool accept_state(struct tokens *tokens, const struct state_word *states,

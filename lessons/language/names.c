@@ -38,7 +38,7 @@ static bool is_numbered(const char *word, const char *stem, unsigned least, unsi
     guint64 found = 0;
     bool matches =
         g_ascii_strncasecmp(word, stem, strlen(stem)) == 0 &&
-        g_ascii_string_to_unsigned(word + strlen(stem), 10, least, G_MAXINT, &found, NULL);
+        g_ascii_string_to_unsigned(word + strlen(stem), 10, least, G_MAXINT, &found, nullptr);
     *number = matches ? (unsigned)found - least : 0;
     return matches;
 }
@@ -108,7 +108,7 @@ unsigned add_global(struct parser *parser, const struct token *name)
 
 unsigned add_slot(struct parser *parser, const struct token *name)
 {
-    if (find_name(parser->scenario->globals, name->text, NULL))
+    if (find_name(parser->scenario->globals, name->text, nullptr))
         tokens_fail(&parser->tokens, name->at, _("give the stack slot another name"),
                     _("'%s' is a global"), name->text);
     return add_name(parser, parser->routine->slots, name, MAX_SLOTS, _("slots in one stack"));

@@ -68,7 +68,7 @@ bool same_settings(const struct tri_settings *a, const struct tri_settings *b)
 static char *value_text(const char *name, int64_t value)
 {
     if (g_str_equal(name, "without")) {
-        GString *list = g_string_new(NULL);
+        GString *list = g_string_new(nullptr);
         for (size_t bit = 0; tri_setting_word(name, bit); bit++) {
             if (value >> bit & 1)
                 g_string_append_printf(list, "%s%s", list->len ? ", " : "",

@@ -59,7 +59,7 @@ static const char *scan_string(struct tokens *tokens, struct scanner *scanner)
 {
     struct position start = scanner->at;
     bool plain = *scanner->here == '"';
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (advance(scanner); !at_line_end(scanner); advance(scanner)) {
         if (plain ? *scanner->here == '"' : is_quote(current(scanner))) {
             advance(scanner);
@@ -219,7 +219,7 @@ unsigned tokens_expect_number(struct tokens *tokens, unsigned least, unsigned mo
 {
     const struct token *token = expect_kind(tokens, TOKEN_NUMBER, _("a number"), hint);
     guint64 number = least;
-    if (!g_ascii_string_to_unsigned(token->text, 10, least, most, &number, NULL))
+    if (!g_ascii_string_to_unsigned(token->text, 10, least, most, &number, nullptr))
         tokens_fail(tokens, token->at, hint, _("'%s' is not a whole number from %u to %u"),
                     token->text, least, most);
     return (unsigned)number;

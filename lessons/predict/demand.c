@@ -3,14 +3,15 @@
 
 #include <math.h>
 
-#define MIB ((double)(1 << 20))
-#define BACKGROUND_SHARE 0.25
-#define USUAL_ASSIST_SHARE 0.05 /* even with room to spare: a cycle begins without credit */
+constexpr double MIB = 1 << 20;
+constexpr double BACKGROUND_SHARE = 0.25;
+/* Even with room to spare: a cycle begins without credit. */
+constexpr double USUAL_ASSIST_SHARE = 0.05;
 
 /* Go's files do not tell the memory beside the objects: the runtime's tables, stacks, and the free
  * slots of spans in use. These were fitted to the goals of Go programs run under a limit. */
-#define GO_FIXED_MEMORY (4.8 * MIB)
-#define GO_SHARE_OF_LIMIT 0.075
+constexpr double GO_FIXED_MEMORY = 4.8 * MIB;
+constexpr double GO_SHARE_OF_LIMIT = 0.075;
 
 double tri_true_size(const struct tri_analysis *analysis, uint64_t bytes)
 {
@@ -55,7 +56,7 @@ struct tri_demand tri_demand_at(const struct tri_analysis *analysis, const struc
     double marked = tri_true_size(analysis, cycle->marked);
 
     /* The program waits for a cycle that it forces, so that one says nothing about the others. */
-    struct tri_demand demand = before ? *before : (struct tri_demand){0};
+    struct tri_demand demand = before ? *before : (struct tri_demand){};
     if (!before || (cycle->trigger != TRI_TRIGGER_FORCED && !cycle->partial))
         sample_marking(analysis, cycle, black, &demand);
 

@@ -18,7 +18,7 @@ struct tri_demand {
     double black;                  /* bytes allocated during such marking */
 };
 
-/* The sample of a cycle. `before` is that of the cycle before in its process, or NULL. */
+/* The sample of a cycle. `before` is that of the cycle before in its process, or nullptr. */
 struct tri_demand tri_demand_at(const struct tri_analysis *analysis, const struct tri_cycle *cycle,
                                 const struct tri_demand *before, double allocated_by_end);
 

@@ -7,11 +7,11 @@
 #include "core/pace/pacer.h"
 #include "lessons/predict/demand.h"
 
-#define TIMER_NS 120e9
-#define LIMITER_NS 1e9      /* the bucket's capacity for each P */
-#define HARD_GOAL 1.1       /* what assists aim for once the goal is passed */
-#define LEAST_ROOM 131072.0 /* assists cannot keep a heap within less */
-#define LEAST_PROGRESS 8192.0
+constexpr double TIMER_NS = 120e9;
+constexpr double LIMITER_NS = 1e9;      /* the bucket's capacity for each P */
+constexpr double HARD_GOAL = 1.1;       /* what assists aim for once the goal is passed */
+constexpr double LEAST_ROOM = 131072.0; /* assists cannot keep a heap within less */
+constexpr double LEAST_PROGRESS = 8192.0;
 
 enum { EXACT_CYCLES = 16, LEAST_RECORDED_CYCLES = 3 };
 
@@ -174,7 +174,7 @@ static void repeat_cycle(struct model *model, const struct tri_cycle *cycle,
 static struct model run_model(const struct tri_analysis *analysis, struct tri_knobs knobs)
 {
     struct model model = {.analysis = analysis, .knobs = knobs};
-    struct tri_demand before = {0};
+    struct tri_demand before = {};
     double allocated = 0;
     for (size_t i = 0; i < analysis->cycles->len; i++) {
         const struct tri_cycle *cycle = tri_analysis_cycle(analysis, i);
@@ -182,7 +182,7 @@ static struct model run_model(const struct tri_analysis *analysis, struct tri_kn
         allocated = first ? tri_true_size(analysis, cycle->allocated)
                           : allocated + (double)cycle->allocated;
         struct tri_demand demand =
-            tri_demand_at(analysis, cycle, first ? NULL : &before, allocated);
+            tri_demand_at(analysis, cycle, first ? nullptr : &before, allocated);
         if (first) {
             begin_process(&model);
             before = demand;
@@ -216,7 +216,7 @@ const char *tri_predict_obstacle(const struct tri_analysis *analysis)
         return _("The log mixes the lines of several processes. Give each a file of its own.");
     if (analysis->cycles->len < LEAST_RECORDED_CYCLES)
         return _("A prediction needs at least three finished cycles. Record for longer.");
-    return NULL;
+    return nullptr;
 }
 
 static struct tri_cost measure(const struct tri_analysis *analysis)
@@ -256,7 +256,7 @@ static const char *caveat_for(const struct model *model)
     if (model->at_limit && model->analysis->last->setup.imported)
         return _("Go's files do not tell how fragmented the heap is. Under a limit, a fragmented "
                  "heap can need twice as many cycles as predicted.");
-    return NULL;
+    return nullptr;
 }
 
 struct tri_prediction tri_predict(const struct tri_analysis *analysis, struct tri_knobs knobs)

@@ -17,13 +17,13 @@ struct tri_cost {
 
 struct tri_prediction {
     struct tri_cost measured, predicted;
-    const char *caveat; /* a translated sentence about this prediction, or NULL */
+    const char *caveat; /* a translated sentence about this prediction, or nullptr */
 };
 
 /* The recorded settings, as far as the file tells, or else the defaults. */
 struct tri_knobs tri_recorded_knobs(const struct tri_analysis *analysis);
 
-/* Why nothing can be predicted from this analysis, translated; NULL if something can. */
+/* Why nothing can be predicted from this analysis, translated; nullptr if something can. */
 const char *tri_predict_obstacle(const struct tri_analysis *analysis);
 
 /* There must be no obstacle. Any thread may call it; the time follows the recorded cycles. */

@@ -36,7 +36,8 @@ static bool mover_is(const struct machine *machine, const struct condition *cond
     struct mover mover = condition->mover;
     size_t index;
     bool can_move = machine_find_move(machine, mover, &index);
-    const struct op *op = mover.actor == TRI_ACTOR_PROGRAM ? next_op(machine, mover.index) : NULL;
+    const struct op *op =
+        mover.actor == TRI_ACTOR_PROGRAM ? next_op(machine, mover.index) : nullptr;
     switch (condition->kind) {
     case IS_SCANNED:
         return op && tri_is_stack_scanned(machine->heap, machine->ids[mover.index]);

@@ -17,7 +17,7 @@ struct marks {
 
 struct effect {
     bool paused, scanned_globals;
-    const char *scanned, *shaded; /* the name of a goroutine and of an object, or NULL */
+    const char *scanned, *shaded; /* the name of a goroutine and of an object, or nullptr */
     bool goes_on;
     struct tri_move next; /* if it goes on */
 };
@@ -38,9 +38,9 @@ static struct effect try_move(struct machine *machine, size_t index)
 {
     const struct tri_scenario *scenario = machine->scenario;
     struct mover mover = machine_mover(machine, index);
-    struct marks before = {0};
-    struct marks after = {0};
-    struct tri_snapshot *snapshot = machine_save(machine, NULL);
+    struct marks before = {};
+    struct marks after = {};
+    struct tri_snapshot *snapshot = machine_save(machine, nullptr);
     read_marks(machine, &before);
     machine_move(machine, index);
     read_marks(machine, &after);
@@ -169,7 +169,8 @@ static char *describe_step(struct machine *machine, size_t index)
 struct tri_choice describe_move(struct machine *machine, size_t index, GStringChunk *strings)
 {
     struct mover mover = machine_mover(machine, index);
-    const struct op *op = mover.actor == TRI_ACTOR_PROGRAM ? next_op(machine, mover.index) : NULL;
+    const struct op *op =
+        mover.actor == TRI_ACTOR_PROGRAM ? next_op(machine, mover.index) : nullptr;
     g_autofree char *who =
         mover_name(machine->scenario, (struct mover){.actor = mover.actor, .index = mover.index});
     g_autofree char *what = describe_step(machine, index);

@@ -28,7 +28,7 @@ static bool panic(struct activation *self, enum ending ending, unsigned culprit)
 static bool reach(struct activation *self, const void *pointer, unsigned *object)
 {
     if (!pointer) {
-        tri_note_use(self->g, NULL, false);
+        tri_note_use(self->g, nullptr, false);
         return panic(self, FOLLOWED_NIL, 0);
     }
     if (!object_of_pointer(self->machine, pointer, object))
@@ -72,7 +72,7 @@ static void *base_value(const struct activation *self, const struct path *path)
     case BASE_OBJECT:
         return object_pointer(self->machine, path->index);
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -91,7 +91,7 @@ static bool find_field(struct activation *self, const struct path *path, void **
 
 static bool load(struct activation *self, const struct path *path, void **value)
 {
-    void **field = NULL;
+    void **field = nullptr;
     if (!find_field(self, path, &field))
         return false;
     *value = field ? tri_load(field) : base_value(self, path);
@@ -100,7 +100,7 @@ static bool load(struct activation *self, const struct path *path, void **value)
 
 static bool store(struct activation *self, const struct path *path, void *value)
 {
-    void **field = NULL;
+    void **field = nullptr;
     if (!find_field(self, path, &field))
         return false;
     if (field)
@@ -174,7 +174,7 @@ static bool upgrade_weak(struct activation *self, const struct op *op)
     unsigned object = 0;
     if (target && !object_of_address(self->machine, target, &object))
         return panic(self, USED_DAMAGED, 0);
-    return store(self, &op->to, target ? object_pointer(self->machine, object) : NULL);
+    return store(self, &op->to, target ? object_pointer(self->machine, object) : nullptr);
 }
 
 static bool send(struct activation *self, const struct op *op)
@@ -190,9 +190,9 @@ static bool receive(struct activation *self, const struct op *op)
     unsigned chan;
     if (!load_kind(self, &op->from, KIND_CHAN, &chan))
         return false;
-    void **into = op->to.base == BASE_SLOT ? &self->slots[op->to.index] : NULL;
+    void **into = op->to.base == BASE_SLOT ? &self->slots[op->to.index] : nullptr;
     if (!tri_receive(self->g, address_of(self, chan), into) && into)
-        *into = NULL;
+        *into = nullptr;
     return true;
 }
 
@@ -248,7 +248,7 @@ static bool set_finalizer(struct activation *self, const struct op *op)
            panic(self, OUT_OF_MEMORY, object);
 }
 
-static void run_cleanup(G_GNUC_UNUSED struct tri_g *g, void *record)
+static void run_cleanup([[maybe_unused]] struct tri_g *g, void *record)
 {
     ((struct record *)record)->cleaned = true;
 }
@@ -308,7 +308,7 @@ static bool execute(struct activation *self, const struct op *op, unsigned *next
         tri_collect(self->g);
         break;
     case OP_FIND_LEAKS:
-        tri_find_leaks(self->g, NULL, 0);
+        tri_find_leaks(self->g, nullptr, 0);
         break;
     case OP_SAY:
         tri_note(self->machine->heap, op->text);
@@ -381,7 +381,7 @@ static void run_routine(struct machine *machine, struct tri_g *g, unsigned index
 static void run_goroutine(struct tri_g *g, void *progress)
 {
     struct machine *machine = machine_of(g);
-    run_routine(machine, g, (unsigned)((struct progress *)progress - machine->progress), NULL);
+    run_routine(machine, g, (unsigned)((struct progress *)progress - machine->progress), nullptr);
 }
 
 /* Unpinned goroutines take the Ps in turn. P0 comes last, as the implied cycle starts there. */
@@ -425,13 +425,13 @@ void interpret_main(struct tri_g *g, void *context)
     struct machine *machine = context;
     machine->ids[MAIN_ROUTINE] = tri_id(g);
     tri_name_g(machine->heap, tri_id(g), routine_at(machine->scenario, MAIN_ROUTINE)->name);
-    struct activation self = {machine, g, &machine->progress[MAIN_ROUTINE], .slots = {NULL}};
+    struct activation self = {machine, g, &machine->progress[MAIN_ROUTINE], .slots = {nullptr}};
     if (make_globals_and_objects(&self) && start_goroutines(machine, g))
-        run_routine(machine, g, MAIN_ROUTINE, NULL);
+        run_routine(machine, g, MAIN_ROUTINE, nullptr);
 }
 
 const struct op *next_op(const struct machine *machine, unsigned routine)
 {
     const struct progress *progress = &machine->progress[routine];
-    return progress->ending ? NULL : op_at(routine_at(machine->scenario, routine), progress->pc);
+    return progress->ending ? nullptr : op_at(routine_at(machine->scenario, routine), progress->pc);
 }

@@ -176,19 +176,19 @@ struct machine *machine_new(const struct tri_scenario *scenario,
     machine->settings.fault_context = machine;
     if (settings->stress) {
         fail(scenario, _("stress would start cycles that the schedule has no say in"), error);
-        return NULL;
+        return nullptr;
     }
     if (!check_pinning(machine, error))
-        return NULL;
+        return nullptr;
     struct tri_error refusal;
     machine->heap = tri_heap_new(&machine->settings, &refusal);
     if (!machine->heap) {
         fail(scenario, refusal.message, error);
-        return NULL;
+        return nullptr;
     }
     if (!set_up(machine, error)) {
-        machine_free(g_steal_pointer(&machine), NULL);
-        return NULL;
+        machine_free(g_steal_pointer(&machine), nullptr);
+        return nullptr;
     }
     return g_steal_pointer(&machine);
 }

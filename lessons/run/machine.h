@@ -8,7 +8,7 @@
 
 /* What has become of one object of the scenario. */
 struct record {
-    char *address;     /* NULL until it is allocated */
+    char *address;     /* nullptr until it is allocated */
     uint16_t weak;     /* 1 + the weak pointer to it, or 0 */
     uint8_t tag;       /* see objects.c */
     uint8_t finalizer; /* a routine */
@@ -103,7 +103,7 @@ static inline struct mover mover_at(const GArray *movers, unsigned index)
 
 void interpret_main(struct tri_g *g, void *context);
 
-/* The op that a routine runs next or is in the middle of; NULL once it has ended. */
+/* The op that a routine runs next or is in the middle of; nullptr once it has ended. */
 const struct op *next_op(const struct machine *machine, unsigned routine);
 
 /* objects.c */

@@ -11,7 +11,7 @@ enum { TINY_BLOCK_BYTES = 16 };
 void *object_pointer(const struct machine *machine, unsigned object)
 {
     const struct record *record = &machine->records[object];
-    return record->address ? record->address + record->tag : NULL;
+    return record->address ? record->address + record->tag : nullptr;
 }
 
 bool object_is_freed(const struct machine *machine, unsigned object)
@@ -56,7 +56,7 @@ static void notice_frees(struct machine *machine, const char *fresh, size_t size
             record->freed = true;
         /* While nothing has been lost, no pointer to a freed object is left. */
         if (record->freed && !machine->shared->lost_any)
-            record->address = NULL;
+            record->address = nullptr;
     }
 }
 

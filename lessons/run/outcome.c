@@ -75,7 +75,7 @@ static char *describe_ending(const struct machine *machine, unsigned index)
     }
     if (ending == NOT_ENDED && !routine->is_finalizer && machine->move_count == 0)
         return g_strdup_printf(_("%s waits here for ever"), routine->name);
-    return NULL;
+    return nullptr;
 }
 
 void outcome_fill(struct tri_outcome *outcome, const struct machine *machine)
@@ -88,7 +88,8 @@ void outcome_fill(struct tri_outcome *outcome, const struct machine *machine)
         g_autofree char *ending = describe_ending(machine, i);
         if (ending) {
             const struct op *op = op_at(routine_at(scenario, i), machine->progress[i].pc);
-            g_ptr_array_add(outcome->remarks, tri_scenario_message(scenario, op->at, ending, NULL));
+            g_ptr_array_add(outcome->remarks,
+                            tri_scenario_message(scenario, op->at, ending, nullptr));
         }
     }
 }

@@ -30,7 +30,7 @@ static void check_expectation(struct run *run, const struct cue *cue)
     if (!condition_holds(run->machine, &cue->condition)) {
         g_autofree char *cause = g_strdup_printf(_("this does not hold: %s"), cue->text);
         g_ptr_array_add(run->outcome->failures,
-                        tri_scenario_message(run->machine->scenario, cue->at, cause, NULL));
+                        tri_scenario_message(run->machine->scenario, cue->at, cause, nullptr));
     }
 }
 
@@ -55,7 +55,7 @@ static void report_misfit(struct run *run, const struct cue *cue)
     g_autofree char *cause =
         g_strdup_printf(_("'%s' ran out of moves, so the schedule went on from there"), cue->text);
     g_ptr_array_add(is_as_written(run, 0) ? run->outcome->failures : run->outcome->remarks,
-                    tri_scenario_message(run->machine->scenario, cue->at, cause, NULL));
+                    tri_scenario_message(run->machine->scenario, cue->at, cause, nullptr));
     run->strayed = true;
 }
 
@@ -84,7 +84,7 @@ static void check_goal(struct run *run)
     if (!run->outcome->solved)
         g_ptr_array_add(run->outcome->failures,
                         tri_scenario_message(scenario, scenario->goal_at,
-                                             _("the schedule does not reach this goal"), NULL));
+                                             _("the schedule does not reach this goal"), nullptr));
 }
 
 struct tri_outcome *tri_scenario_run(const struct tri_scenario *scenario,
@@ -92,7 +92,7 @@ struct tri_outcome *tri_scenario_run(const struct tri_scenario *scenario,
 {
     struct machine *machine = machine_new(scenario, settings, error);
     if (!machine)
-        return NULL;
+        return nullptr;
     g_autoptr(TriOutcome) outcome = outcome_new();
     struct run run = {machine, outcome, .seeded = settings->driver == TRI_SEEDED};
     if (run.seeded) {
@@ -106,5 +106,5 @@ struct tri_outcome *tri_scenario_run(const struct tri_scenario *scenario,
     follow(&run, scenario->expectations);
     outcome_fill(outcome, machine);
     check_goal(&run);
-    return machine_free(machine, error) ? g_steal_pointer(&outcome) : NULL;
+    return machine_free(machine, error) ? g_steal_pointer(&outcome) : nullptr;
 }

@@ -8,15 +8,15 @@ struct tri_session *tri_session_new(const struct tri_scenario *scenario,
                                     const struct tri_settings *settings, GError **error)
 {
     struct tri_settings unrecorded = settings ? *settings : scenario->settings;
-    unrecorded.trace = NULL;
+    unrecorded.trace = nullptr;
     unrecorded.trace_fd = -1;
     struct machine *machine = machine_new(scenario, &unrecorded, error);
     if (!machine)
-        return NULL;
+        return nullptr;
     struct tri_session *session = g_new(struct tri_session, 1);
     *session = (struct tri_session){
         .machine = machine,
-        .start = machine_save(machine, NULL),
+        .start = machine_save(machine, nullptr),
         .history = movers_new(),
         .told = g_array_new(false, false, sizeof(struct tri_choice)),
         .strings = g_string_chunk_new(256),
@@ -35,7 +35,7 @@ struct tri_session *tri_session_copy(const struct tri_session *session, GError *
 
 void tri_session_free(struct tri_session *session)
 {
-    machine_free(session->machine, NULL);
+    machine_free(session->machine, nullptr);
     free(session->start);
     g_array_unref(session->history);
     g_array_unref(session->told);

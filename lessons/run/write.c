@@ -37,7 +37,7 @@ static unsigned write_line(GString *text, const struct tri_session *session, uns
 
 char *tri_session_write(const struct tri_session *session)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     write_code(text, session->machine->scenario);
     write_settings(text, &session->machine->settings);
     g_string_append(text, "\nschedule {\n");

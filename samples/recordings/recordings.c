@@ -22,16 +22,16 @@ const struct tri_shipped_recording *tri_shipped_recording_find(const char *name)
 {
     for (size_t i = 0; i < TRI_SHIPPED_RECORDINGS; i++)
         if (g_str_equal(name, tri_shipped_recordings[i].name))
-            return g_file_test(name, G_FILE_TEST_EXISTS) ? NULL : &tri_shipped_recordings[i];
-    return NULL;
+            return g_file_test(name, G_FILE_TEST_EXISTS) ? nullptr : &tri_shipped_recordings[i];
+    return nullptr;
 }
 
 static int copy_to_file(const struct tri_shipped_recording *recording, GError **error)
 {
-    g_autofree char *path = g_strconcat("/recordings/", recording->file, NULL);
+    g_autofree char *path = g_strconcat("/recordings/", recording->file, nullptr);
     g_autoptr(GBytes) bytes = g_resource_lookup_data(tri_recordings_get_resource(), path, 0, error);
     int fd = bytes ? tri_spool_new(error) : -1;
-    if (fd < 0 || tri_write_all(fd, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)))
+    if (fd < 0 || tri_write_all(fd, g_bytes_get_data(bytes, nullptr), g_bytes_get_size(bytes)))
         return fd;
     g_set_error(error, TRI_READ_ERROR, TRI_READ_FAILED,
                 _("cannot write a temporary file in %s: %s"), g_get_tmp_dir(), g_strerror(errno));
@@ -45,5 +45,5 @@ struct tri_input *tri_open_file_or_shipped(const char *path, GCancellable *cance
     if (!recording)
         return tri_input_open(path, cancel, error);
     int fd = copy_to_file(recording, error);
-    return fd < 0 ? NULL : tri_input_open_fd(fd, path, cancel, error);
+    return fd < 0 ? nullptr : tri_input_open_fd(fd, path, cancel, error);
 }

@@ -14,7 +14,7 @@ enum { TRI_SHIPPED_RECORDINGS = 3 };
 
 extern const struct tri_shipped_recording tri_shipped_recordings[TRI_SHIPPED_RECORDINGS];
 
-/* NULL if none has this name, or if a file has it too. */
+/* nullptr if none has this name, or if a file has it too. */
 const struct tri_shipped_recording *tri_shipped_recording_find(const char *name);
 
 /* Like tri_input_open(), but takes the name of a shipped recording as well. */

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* One command, started once a round. Its figures are the key=value pairs on its last line, and:
  *
@@ -49,7 +48,7 @@ G_GNUC_PRINTF(2, 3) double figure(GHashTable *round, const char *name_format, ..
 
 struct places {
     const char *build, *tmp;
-    char *go_twins; /* NULL without Go */
+    char *go_twins; /* nullptr without Go */
 };
 
 /* Builds the twins in Go, and says how to get Go if it cannot. */

@@ -16,19 +16,19 @@ static struct {
 } at;
 static struct tri_pool *pool;
 
-static void ignore(struct tri_g *g __attribute__((unused)), void *arg __attribute__((unused)))
+static void ignore([[maybe_unused]] struct tri_g *g, [[maybe_unused]] void *arg)
 {
 }
 
-static void leave_group(struct tri_g *g, void *arg __attribute__((unused)))
+static void leave_group(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     tri_wait_group_add(g, at.group, -1);
 }
 
-static void echo(struct tri_g *g, void *arg __attribute__((unused)))
+static void echo(struct tri_g *g, [[maybe_unused]] void *arg)
 {
-    while (tri_receive(g, at.there, NULL))
-        tri_send(g, at.back, NULL);
+    while (tri_receive(g, at.there, nullptr))
+        tri_send(g, at.back, nullptr);
 }
 
 static void new_object(struct tri_g *g, size_t i)
@@ -46,7 +46,7 @@ static void new_array(struct tri_g *g, size_t i)
     need(tri_new_array(g, &tri_pointer_type, 1 + i % 128));
 }
 
-static void new_large(struct tri_g *g, size_t i __attribute__((unused)))
+static void new_large(struct tri_g *g, [[maybe_unused]] size_t i)
 {
     need(tri_new_bytes(g, LARGE_BYTES));
 }
@@ -66,14 +66,14 @@ static void weak(struct tri_g *g, size_t i)
     need(tri_weak_get(g, need(tri_weak_new(g, at.kept[i]))));
 }
 
-static void finalizer(struct tri_g *g, size_t i __attribute__((unused)))
+static void finalizer(struct tri_g *g, [[maybe_unused]] size_t i)
 {
     tri_set_finalizer(g, list_new(g, 1), ignore);
 }
 
-static void cleanup(struct tri_g *g, size_t i __attribute__((unused)))
+static void cleanup(struct tri_g *g, [[maybe_unused]] size_t i)
 {
-    tri_add_cleanup(g, list_new(g, 1), ignore, NULL);
+    tri_add_cleanup(g, list_new(g, 1), ignore, nullptr);
 }
 
 static void use_pool(struct tri_g *g, size_t i)
@@ -82,7 +82,7 @@ static void use_pool(struct tri_g *g, size_t i)
     tri_pool_get(g, pool);
 }
 
-static void use_mutex(struct tri_g *g, size_t i __attribute__((unused)))
+static void use_mutex(struct tri_g *g, [[maybe_unused]] size_t i)
 {
     tri_lock(g, at.mutex);
     tri_unlock(g, at.mutex);
@@ -91,34 +91,34 @@ static void use_mutex(struct tri_g *g, size_t i __attribute__((unused)))
 static void use_buffer(struct tri_g *g, size_t i)
 {
     tri_send(g, at.buffered, at.kept[i]);
-    tri_receive(g, at.buffered, NULL);
+    tri_receive(g, at.buffered, nullptr);
 }
 
 static void round_trip(struct tri_g *g, size_t i)
 {
     tri_send(g, at.there, at.kept[i]);
-    tri_receive(g, at.back, NULL);
+    tri_receive(g, at.back, nullptr);
 }
 
-static void go_and_wait(struct tri_g *g, size_t i __attribute__((unused)))
+static void go_and_wait(struct tri_g *g, [[maybe_unused]] size_t i)
 {
     tri_wait_group_add(g, at.group, 1);
-    start(g, leave_group, NULL);
+    start(g, leave_group, nullptr);
     tri_wait_group_wait(g, at.group);
 }
 
-static void yield(struct tri_g *g, size_t i __attribute__((unused)))
+static void yield(struct tri_g *g, [[maybe_unused]] size_t i)
 {
     tri_yield(g);
 }
 
-static void blocking(struct tri_g *g, size_t i __attribute__((unused)))
+static void blocking(struct tri_g *g, [[maybe_unused]] size_t i)
 {
     tri_blocking_begin(g);
     tri_blocking_end(g);
 }
 
-static void read_stats(struct tri_g *g, size_t i __attribute__((unused)))
+static void read_stats(struct tri_g *g, [[maybe_unused]] size_t i)
 {
     stats_of(g);
 }
@@ -159,7 +159,7 @@ static void run(struct tri_g *g, int64_t count)
     tri_store(g, &at.mutex, need(tri_mutex_new(g)));
     tri_store(g, &at.group, need(tri_wait_group_new(g)));
     pool = need(tri_pool_new(g));
-    start(g, echo, NULL);
+    start(g, echo, nullptr);
 
     for (size_t kind = 0; kind < sizeof calls / sizeof *calls; kind++) {
         size_t times = (count + calls[kind].rarity - 1) / calls[kind].rarity;

@@ -11,10 +11,10 @@ int main(int argc, char **argv)
         g_printerr("usage: import FILE\n");
         return 2;
     }
-    g_autoptr(GError) error = NULL;
-    g_autoptr(TriInput) input = tri_input_open(argv[1], NULL, &error);
-    g_autoptr(TriInput) events = input ? tri_go_import(input, NULL, &error) : NULL;
-    g_autoptr(TriRecording) recording = events ? tri_recording_new(events, &error) : NULL;
+    g_autoptr(GError) error = nullptr;
+    g_autoptr(TriInput) input = tri_input_open(argv[1], nullptr, &error);
+    g_autoptr(TriInput) events = input ? tri_go_import(input, nullptr, &error) : nullptr;
+    g_autoptr(TriRecording) recording = events ? tri_recording_new(events, &error) : nullptr;
     if (recording) {
         tri_recording_index(recording);
         error = tri_recording_problem(recording);

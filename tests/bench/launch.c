@@ -24,12 +24,12 @@ static GStrv clean_environment(void)
 static char *output_of(const char *const *argv)
 {
     g_auto(GStrv) environment = clean_environment();
-    g_autofree char *output = NULL;
+    g_autofree char *output = nullptr;
     int status;
-    if (!g_spawn_sync(NULL, (char **)argv, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
-                      NULL, &status, NULL) ||
+    if (!g_spawn_sync(nullptr, (char **)argv, environment, G_SPAWN_SEARCH_PATH, nullptr, nullptr,
+                      &output, nullptr, &status, nullptr) ||
         status != 0)
-        return NULL;
+        return nullptr;
     return g_strchomp(g_steal_pointer(&output));
 }
 
@@ -41,7 +41,7 @@ static const char *go_command(void)
 void build_go_twins(struct places *places)
 {
     const char *go = go_command();
-    g_autofree char *version = output_of((const char *[]){go, "env", "GOVERSION", NULL});
+    g_autofree char *version = output_of((const char *[]){go, "env", "GOVERSION", nullptr});
     if (g_strcmp0(version, GO_VERSION) != 0) {
         g_printerr("Going on without Go: the goals are set against " GO_VERSION
                    ", and `%s` is %s.\n"
@@ -51,10 +51,10 @@ void build_go_twins(struct places *places)
                    go, version ? version : "not there");
         return;
     }
-    g_autofree char *twins = g_build_filename(places->tmp, "go-twins", NULL);
+    g_autofree char *twins = g_build_filename(places->tmp, "go-twins", nullptr);
     const char *source = SOURCE_FOLDER "/go";
     g_autofree char *built = output_of(
-        (const char *[]){go, "-C", source, "build", "-buildvcs=false", "-o", twins, NULL});
+        (const char *[]){go, "-C", source, "build", "-buildvcs=false", "-o", twins, nullptr});
     if (built)
         places->go_twins = g_steal_pointer(&twins);
     else
@@ -79,8 +79,8 @@ static GStrv expand(const struct run *run, const char *size, const struct places
     substitute(command, "$build", places->build);
     substitute(command, "$source", SOURCE_FOLDER);
     substitute(command, "$tmp", places->tmp);
-    GStrv argv = NULL;
-    g_shell_parse_argv(command->str, NULL, &argv, error);
+    GStrv argv = nullptr;
+    g_shell_parse_argv(command->str, nullptr, &argv, error);
     return argv;
 }
 
@@ -91,21 +91,22 @@ static void take_last_line(GHashTable *round, const struct run *run, char *outpu
     for (char **pair = pairs; *pair; pair++) {
         g_auto(GStrv) parts = g_strsplit(*pair, "=", 2);
         if (g_strv_length(parts) == 2)
-            round_set(round, run, parts[0], g_ascii_strtod(parts[1], NULL));
+            round_set(round, run, parts[0], g_ascii_strtod(parts[1], nullptr));
     }
 }
 
 static void take_pauses(GHashTable *round, const struct run *run, const char *messages)
 {
-    g_autoptr(GRegex) clock = g_regex_new("([0-9.]+)\\+[0-9.]+\\+([0-9.]+) ms clock", 0, 0, NULL);
+    g_autoptr(GRegex) clock =
+        g_regex_new("([0-9.]+)\\+[0-9.]+\\+([0-9.]+) ms clock", 0, 0, nullptr);
     const char *const keys[] = {"first_pause_us", "last_pause_us"};
     for (int i = 0; i < 2; i++) {
         g_autoptr(GArray) pauses = g_array_new(FALSE, FALSE, sizeof(double));
-        g_autoptr(GMatchInfo) match = NULL;
+        g_autoptr(GMatchInfo) match = nullptr;
         for (g_regex_match(clock, messages, 0, &match); g_match_info_matches(match);
-             g_match_info_next(match, NULL)) {
+             g_match_info_next(match, nullptr)) {
             g_autofree char *ms = g_match_info_fetch(match, i + 1);
-            double us = 1000 * g_ascii_strtod(ms, NULL) + 0.5; /* the line cuts fractions off */
+            double us = 1000 * g_ascii_strtod(ms, nullptr) + 0.5; /* the line cuts fractions off */
             g_array_append_val(pauses, us);
         }
         round_set(round, run, keys[i], spread_of(pauses).median);
@@ -146,11 +147,11 @@ bool measure(const struct run *run, const char *size, const struct places *place
     int out = memfd_create("stdout", MFD_CLOEXEC), err = memfd_create("stderr", MFD_CLOEXEC);
     GPid pid;
     int status = 0;
-    struct rusage usage = {0};
+    struct rusage usage = {};
     int64_t began = g_get_monotonic_time();
-    bool started = g_spawn_async_with_fds(NULL, argv, environment,
-                                          G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL,
-                                          NULL, &pid, -1, out, err, error);
+    bool started = g_spawn_async_with_fds(nullptr, argv, environment,
+                                          G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, nullptr,
+                                          nullptr, &pid, -1, out, err, error);
     if (started)
         wait4(pid, &status, 0, &usage);
     int64_t ended = g_get_monotonic_time();

@@ -12,8 +12,8 @@ static GStrv chosen;
 static const GOptionEntry options[] = {
     {"rounds", 'r', 0, G_OPTION_ARG_INT, &round_count, "Run everything N times (3)", "N"},
     {"smoke", 0, 0, G_OPTION_ARG_NONE, &smoke, "Use tiny sizes, only to see that everything runs",
-     NULL},
-    {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_STRING_ARRAY, &chosen, NULL, "[NAME...]"},
+     nullptr},
+    {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_STRING_ARRAY, &chosen, nullptr, "[NAME...]"},
     G_OPTION_ENTRY_NULL,
 };
 
@@ -32,11 +32,11 @@ static bool parse_arguments(int argc, char **argv)
     g_autofree char *names = g_strjoinv(" ", groups);
     g_autofree char *summary = g_strdup_printf(
         "Measures Tricolor against Go and Boehm. Names, all by default:\n  %s", names);
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_autoptr(GOptionContext) context = g_option_context_new(nullptr);
     g_option_context_set_summary(context, summary);
-    g_option_context_add_main_entries(context, options, NULL);
+    g_option_context_add_main_entries(context, options, nullptr);
 
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (!g_option_context_parse(context, &argc, &argv, &error)) {
         g_printerr("bench: %s\n", error->message);
         return false;
@@ -80,7 +80,7 @@ static bool agrees_with_tricolor(GHashTable *round, const struct run *run)
 
 static bool is_among(const struct run *run, const char *const *patterns)
 {
-    g_autofree char *name = g_strjoin("/", run->name, run->contender, NULL);
+    g_autofree char *name = g_strjoin("/", run->name, run->contender, nullptr);
     for (; *patterns; patterns++)
         if (g_pattern_match_simple(*patterns, name))
             return true;
@@ -105,7 +105,7 @@ static bool run_pass(int pass, const GPtrArray *rounds, const struct places *pla
             round_carry(round, rounds->pdata[0], run);
         if (!is_due(run, pass) || (!places->go_twins && needs_go(run)))
             continue;
-        g_autoptr(GError) error = NULL;
+        g_autoptr(GError) error = nullptr;
         if (!measure(run, smoke ? run->smoke_size : run->size, places, round, &error))
             g_printerr("%s\n", error->message);
         sound &= !error && agrees_with_tricolor(round, run);
@@ -115,9 +115,9 @@ static bool run_pass(int pass, const GPtrArray *rounds, const struct places *pla
 
 static void remove_folder(const char *path)
 {
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, nullptr);
     for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        g_autofree char *file = g_build_filename(path, name, NULL);
+        g_autofree char *file = g_build_filename(path, name, nullptr);
         g_remove(file);
     }
     g_rmdir(path);
@@ -129,7 +129,7 @@ int main(int argc, char **argv)
     g_set_prgname("./dev bench");
     if (!parse_arguments(argc, argv))
         return 2;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autofree char *tmp = g_dir_make_tmp("tricolor-bench-XXXXXX", &error);
     if (!tmp) {
         g_printerr("bench: %s\n", error->message);

@@ -99,8 +99,8 @@ const struct run runs[] = {
     SCALED("render", "$build/cli/tricolor render ", " -o $tmp/step.png"),
 };
 
-const char *const runs_once[] = {"*, to */*", "Go trace/go", "mark-graph/boehm", "cache/boehm", "large heap dump/*", NULL};
-const char *const runs_often[] = {"trees/*", "pauses of trees/*", "trees, unrecorded/*", "trees, phases/*", NULL};
+const char *const runs_once[] = {"*, to */*", "Go trace/go", "mark-graph/boehm", "cache/boehm", "large heap dump/*", nullptr};
+const char *const runs_often[] = {"trees/*", "pauses of trees/*", "trees, unrecorded/*", "trees, phases/*", nullptr};
 /* clang-format on */
 
 const size_t run_count = G_N_ELEMENTS(runs);
@@ -161,10 +161,10 @@ static double worst_scaling(GHashTable *round)
 }
 
 /* clang-format off */
-#define SPEEDUP(run, key) run "/go/" key, run "/tricolor/" key, 1, NULL
-#define OVER_GO(run, key) run "/tricolor/" key, run "/go/" key, 1, NULL
-#define RATIO(top, bottom, scale) top, bottom, scale, NULL
-#define COMPUTED(function) NULL, NULL, 1, function
+#define SPEEDUP(run, key) run "/go/" key, run "/tricolor/" key, 1, nullptr
+#define OVER_GO(run, key) run "/tricolor/" key, run "/go/" key, 1, nullptr
+#define RATIO(top, bottom, scale) top, bottom, scale, nullptr
+#define COMPUTED(function) nullptr, nullptr, 1, function
 
 const struct goal goals[] = {
     {"forced cycles: speed over Go's, geometric mean", AT_LEAST, 4, COMPUTED(mean_against_go)},
@@ -201,12 +201,12 @@ const struct goal goals[] = {
     /* Its objects are marked one by one, where those of trees come in batches. */
     {"replay of cache: million steps a second", AT_LEAST, 50,
      RATIO("replay of cache/tricolor/steps", "replay of cache/tricolor/replay_ms", 1e-3)},
-    {"window: million steps in its recording", AT_LEAST, 100, RATIO("window on cache/tricolor/steps", NULL, 1e-6)},
-    {"window: MiB of heap in its recording", AT_LEAST, 256, RATIO("window on cache/tricolor/heap_mib", NULL, 1)},
-    {"window: ms to the first picture", AT_MOST, 1000, RATIO("window on cache/tricolor/first_picture_ms", NULL, 1)},
-    {"window: ms for the slowest seek", AT_MOST, 100, RATIO("window on cache/tricolor/seek_max_ms", NULL, 1)},
-    {"window: MB of memory, without GTK's", AT_MOST, 512, RATIO("window on cache/tricolor/peak_mb", NULL, 1)},
-    {"window: ms a frame, 95th percentile", AT_MOST, 8, RATIO("window on cache/tricolor/draw_p95_ms", NULL, 1)},
+    {"window: million steps in its recording", AT_LEAST, 100, RATIO("window on cache/tricolor/steps", nullptr, 1e-6)},
+    {"window: MiB of heap in its recording", AT_LEAST, 256, RATIO("window on cache/tricolor/heap_mib", nullptr, 1)},
+    {"window: ms to the first picture", AT_MOST, 1000, RATIO("window on cache/tricolor/first_picture_ms", nullptr, 1)},
+    {"window: ms for the slowest seek", AT_MOST, 100, RATIO("window on cache/tricolor/seek_max_ms", nullptr, 1)},
+    {"window: MB of memory, without GTK's", AT_MOST, 512, RATIO("window on cache/tricolor/peak_mb", nullptr, 1)},
+    {"window: ms a frame, 95th percentile", AT_MOST, 8, RATIO("window on cache/tricolor/draw_p95_ms", nullptr, 1)},
     {"heap dump: seconds for 100 MB, loading included", AT_MOST, 2,
      RATIO("heap dump/tricolor/total_ms", "heap dump/tricolor/file_bytes", 1e5)},
     {"heap dump of 500 MB: seconds for 100 MB", AT_MOST, 2,
@@ -216,7 +216,7 @@ const struct goal goals[] = {
      RATIO("Go trace/tricolor/peak_mb", "Go trace/tricolor/file_bytes", 1e6)},
     {"gctrace log: seconds to open a million cycles", AT_MOST, 5,
      RATIO("gctrace log/tricolor/total_ms", "gctrace log/tricolor/cycles", 1e3)},
-    {"explorer: seconds for the slowest scenario", AT_MOST, 10, RATIO("every scenario/tricolor/slowest_ms", NULL, 1e-3)},
+    {"explorer: seconds for the slowest scenario", AT_MOST, 10, RATIO("every scenario/tricolor/slowest_ms", nullptr, 1e-3)},
     {"ten times the size: time of the worst command", AT_MOST, 12, COMPUTED(worst_scaling)},
     {"ten times the calls of the library: time", AT_MOST, 12,
      RATIO("a million calls/tricolor/total_ms", "100,000 calls/tricolor/total_ms", 1)},

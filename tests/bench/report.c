@@ -13,13 +13,13 @@ GHashTable *round_new(void)
 
 void round_set(GHashTable *round, const struct run *run, const char *key, double value)
 {
-    g_hash_table_insert(round, g_strjoin("/", run->name, run->contender, key, NULL),
+    g_hash_table_insert(round, g_strjoin("/", run->name, run->contender, key, nullptr),
                         g_memdup2(&value, sizeof value));
 }
 
 void round_carry(GHashTable *round, GHashTable *earlier, const struct run *run)
 {
-    g_autofree char *prefix = g_strjoin("/", run->name, run->contender, "", NULL);
+    g_autofree char *prefix = g_strjoin("/", run->name, run->contender, "", nullptr);
     GHashTableIter figures;
     g_hash_table_iter_init(&figures, earlier);
     for (void *name, *value; g_hash_table_iter_next(&figures, &name, &value);)
@@ -91,11 +91,11 @@ static char *format_spread(struct spread spread)
 /* Prints nothing, and returns false, if no contender has the figure. */
 static bool print_row(const GPtrArray *rounds, const char *label, const char *name, const char *key)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(nullptr);
     g_string_printf(line, "| %-26s | %-16s |", label, key);
     bool measured = false;
     for (size_t i = 0; i < G_N_ELEMENTS(contenders); i++) {
-        g_autofree char *figure_name = g_strjoin("/", name, contenders[i], key, NULL);
+        g_autofree char *figure_name = g_strjoin("/", name, contenders[i], key, nullptr);
         struct spread spread =
             spread_over_rounds(&(struct goal){.top = figure_name, .scale = 1}, rounds);
         g_autofree char *cell = format_spread(spread);
@@ -109,8 +109,8 @@ static bool print_row(const GPtrArray *rounds, const char *label, const char *na
 
 static char *processor_name(void)
 {
-    g_autofree char *info = NULL;
-    g_file_get_contents("/proc/cpuinfo", &info, NULL, NULL);
+    g_autofree char *info = nullptr;
+    g_file_get_contents("/proc/cpuinfo", &info, nullptr, nullptr);
     g_auto(GStrv) parts = g_regex_split_simple("model name\\s*: (.*)", info ? info : "", 0, 0);
     return g_strdup(g_strv_length(parts) > 1 ? parts[1] : "an unknown processor");
 }

@@ -95,9 +95,9 @@ int main(int argc, char **argv)
         return 2;
     }
     double began = now_ms();
-    g_autoptr(GError) error = NULL;
-    g_autoptr(TriInput) input = tri_input_open(argv[1], NULL, &error);
-    g_autoptr(TriRecording) recording = input ? tri_recording_new(input, &error) : NULL;
+    g_autoptr(GError) error = nullptr;
+    g_autoptr(TriInput) input = tri_input_open(argv[1], nullptr, &error);
+    g_autoptr(TriRecording) recording = input ? tri_recording_new(input, &error) : nullptr;
     if (!recording) {
         g_printerr("scenes: %s\n", error->message);
         return 2;
@@ -126,5 +126,5 @@ int main(int argc, char **argv)
     error = tri_recording_problem(recording);
     if (error)
         g_printerr("scenes: %s\n", error->message);
-    return error != NULL;
+    return error != nullptr;
 }

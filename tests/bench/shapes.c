@@ -79,7 +79,7 @@ static void sparse(struct tri_g *g, int64_t count)
     time_forced_cycles(g);
 }
 
-static void collect_for_ever(struct tri_g *g, void *arg __attribute__((unused)))
+static void collect_for_ever(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     for (;;)
         tri_collect(g);
@@ -90,7 +90,7 @@ static void stores(struct tri_g *g, int64_t count)
 {
     struct list **nodes = nodes_new(g, count);
     TRI_ROOTS(g, &nodes);
-    start(g, collect_for_ever, NULL);
+    start(g, collect_for_ever, nullptr);
 
     uint64_t random = 0;
     int64_t began = tri_now(tri_heap_of(g));

@@ -75,7 +75,7 @@ static void test_spread(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/bench/forced-cycles", test_forced_cycles);
     g_test_add_func("/bench/units", test_units);
     g_test_add_func("/bench/carry", test_carry);

@@ -19,10 +19,10 @@ void shell(int status, const char *format, ...)
     g_clear_pointer(&shell_out, g_free);
     g_clear_pointer(&shell_err, g_free);
 
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     int ending;
-    g_spawn_sync(folder, (char *[]){(char *)"/bin/sh", (char *)"-c", line, NULL}, NULL,
-                 G_SPAWN_DEFAULT, NULL, NULL, &shell_out, &shell_err, &ending, &error);
+    g_spawn_sync(folder, (char *[]){(char *)"/bin/sh", (char *)"-c", line, nullptr}, nullptr,
+                 G_SPAWN_DEFAULT, nullptr, nullptr, &shell_out, &shell_err, &ending, &error);
     g_assert_no_error(error);
     if (!WIFEXITED(ending) || WEXITSTATUS(ending) != status)
         g_error("`%s` gave %d, not %d:\n%s%s", line, WEXITSTATUS(ending), status, shell_out,
@@ -31,7 +31,7 @@ void shell(int status, const char *format, ...)
 
 json_t *shell_json(void)
 {
-    json_t *json = json_loads(shell_out, 0, NULL);
+    json_t *json = json_loads(shell_out, 0, nullptr);
     g_assert_nonnull(json);
     return json;
 }
@@ -52,9 +52,9 @@ json_int_t figure(const char *file, const char *key)
 
 static void run_in_folder(const void *test)
 {
-    folder = g_dir_make_tmp("tricolor-cli-XXXXXX", NULL);
-    g_autofree char *scenario = g_build_filename(folder, "steal.scenario", NULL);
-    g_assert_true(g_file_set_contents(scenario, steal, -1, NULL));
+    folder = g_dir_make_tmp("tricolor-cli-XXXXXX", nullptr);
+    g_autofree char *scenario = g_build_filename(folder, "steal.scenario", nullptr);
+    g_assert_true(g_file_set_contents(scenario, steal, -1, nullptr));
     ((GTestFunc)test)();
     g_autofree char *quoted = g_shell_quote(folder);
     shell(0, "rm -r %s", quoted);

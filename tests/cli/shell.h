@@ -3,7 +3,6 @@
 
 #include <glib.h>
 #include <jansson.h>
-#include <stdbool.h>
 
 /* Of the last command. */
 extern char *shell_out, *shell_err;

@@ -111,7 +111,7 @@ static void test_inferred_gogc(void)
         {"go-trace/starts-mid-cycle-go1.26.trace.gz", 3},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *path = g_build_filename(corpus, cases[i].file, NULL);
+        g_autofree char *path = g_build_filename(corpus, cases[i].file, nullptr);
         g_assert_cmpint(figure(path, "gogc"), ==, cases[i].gogc);
     }
 }
@@ -138,10 +138,10 @@ static void skip(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     corpus = g_getenv("TRICOLOR_CORPUS") ?: "";
-    g_autofree char *index = g_build_filename(corpus, "expected.json", NULL);
-    expectations = json_load_file(index, 0, NULL);
+    g_autofree char *index = g_build_filename(corpus, "expected.json", nullptr);
+    expectations = json_load_file(index, 0, nullptr);
     shell_add_test("/corpus/expected-figures", *corpus ? test_expected_figures : skip);
     shell_add_test("/corpus/heap-dumps-are-marked", *corpus ? test_heap_dumps_are_marked : skip);
     shell_add_test("/corpus/predictions", *corpus ? test_predictions : skip);

@@ -21,10 +21,10 @@ static void furnish(void)
 static void run_examples(const char *text)
 {
     g_autoptr(GRegex) example = g_regex_new(
-        "^ *((?:TRICOLOR_(?!SOAK)|tricolor [a-z]+ [^[])[^#\\n]*)", G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
+        "^ *((?:TRICOLOR_(?!SOAK)|tricolor [a-z]+ [^[])[^#\\n]*)", G_REGEX_MULTILINE, 0, nullptr);
+    g_autoptr(GMatchInfo) match = nullptr;
     g_assert_true(g_regex_match(example, text, 0, &match));
-    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    for (; g_match_info_matches(match); g_match_info_next(match, nullptr)) {
         g_autofree char *line = g_match_info_fetch(match, 1);
         /* An example that knocks out a safeguard may find a fault, and the homework is not done. */
         shell(0, "PATH=$PWD/cli:$PATH; { %s; } </dev/null >/dev/null%s", line,
@@ -58,7 +58,7 @@ static void test_help(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     shell_add_test("/manual/pages", test_pages);
     shell_add_test("/manual/help", test_help);
     return g_test_run();

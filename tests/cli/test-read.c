@@ -128,7 +128,7 @@ static void test_other_files(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     shell_add_test("/stats/keys", test_stats_keys);
     shell_add_test("/stats/estimates-are-labelled", test_estimates_are_labelled);
     shell_add_test("/stats/goes-on-past-a-bad-file", test_stats_goes_on_past_a_bad_file);

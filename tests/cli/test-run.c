@@ -176,7 +176,7 @@ static void test_live(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     shell_add_test("/cli/help", test_help);
     shell_add_test("/cli/bad-usage", test_bad_usage);
     shell_add_test("/run/same-seed-same-bytes", test_same_seed_same_bytes);

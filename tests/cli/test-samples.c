@@ -43,7 +43,7 @@ static void test_samples(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     shell_add_test("/samples/pass-the-checker", test_samples);
     return g_test_run();
 }

@@ -136,7 +136,7 @@ static void test_go_program(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     shell_add_test("/stats/report", test_report);
     shell_add_test("/stats/findings-name-real-lessons", test_findings_name_real_lessons);
     shell_add_test("/stats/ranking", test_ranking);

@@ -48,7 +48,7 @@ static void run_test(const void *data)
     g_auto(GStrv) variants = g_strsplit(test->settings, "|", -1);
     for (char **variant = variants; *variant; variant++) {
         if (!SEEKS_RACES || !strstr(*variant, "seed="))
-            run_with(*variant, test->func, NULL);
+            run_with(*variant, test->func, nullptr);
         else if (g_strv_length(variants) == 1)
             g_test_skip("one thread");
     }
@@ -64,10 +64,10 @@ void add_test(const char *path, const char *settings, tri_func *func)
 void trap(const char *settings, tri_func *func)
 {
     if (g_test_subprocess()) {
-        run_with(settings, func, NULL);
+        run_with(settings, func, nullptr);
         _exit(0);
     }
-    g_test_trap_subprocess(NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
+    g_test_trap_subprocess(nullptr, 0, G_TEST_SUBPROCESS_DEFAULT);
 }
 
 struct tri_stats stats(struct tri_g *g)
@@ -92,7 +92,7 @@ struct cell *cell_new(struct tri_g *g, int64_t value)
 
 struct cell *list_new(struct tri_g *g, size_t length)
 {
-    struct cell *head = NULL;
+    struct cell *head = nullptr;
     TRI_ROOTS(g, &head);
     for (size_t i = 0; i < length; i++) {
         struct cell *cell = cell_new(g, (int64_t)i);
@@ -117,7 +117,7 @@ void await_count(struct tri_g *g, const int *counter, int value)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     add_heap_tests();
     add_sched_tests();
     add_mark_tests();

@@ -6,20 +6,18 @@
 
 #include "core/platform/basics.h"
 
-#define UNUSED G_GNUC_UNUSED
-
 /* The sanitizers map memory of their own, and take over the handling of faults. */
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define SANITIZED true
+constexpr bool SANITIZED = true;
 #else
-#define SANITIZED false
+constexpr bool SANITIZED = false;
 #endif
 
 /* TSan is slow to switch fibers, and a seeded run has one thread and so no race to find. */
 #ifdef __SANITIZE_THREAD__
-#define SEEKS_RACES true
+constexpr bool SEEKS_RACES = true;
 #else
-#define SEEKS_RACES false
+constexpr bool SEEKS_RACES = false;
 #endif
 
 struct cell {

@@ -11,14 +11,15 @@ enum { MUTATORS = 4, HANDS = 4, GLOBALS = 8 };
 struct node {
     struct node *edges[MUTATORS];
     size_t id;
-    void *extra; /* a slot in some layouts, where it stays NULL */
+    void *extra; /* a slot in some layouts, where it stays nullptr */
 };
 
-/* The last is for leaves, whose edges stay NULL. */
+/* The last is for leaves, whose edges stay nullptr. */
 static const struct tri_type node_types[] = {
-    {"node", 48, 0xf, NULL},   {"node", 48, 0xf, NULL},        {"node", 48, 0xf, NULL},
-    {"mixed", 48, 0x2f, NULL}, {"medium", 400, 0xf, NULL},     {"with header", 1000, 0xf, NULL},
-    {"leaf", 64, 0, NULL},     {"large", 40 * KIB, 0xf, NULL},
+    {"node", 48, 0xf, nullptr},    {"node", 48, 0xf, nullptr},
+    {"node", 48, 0xf, nullptr},    {"mixed", 48, 0x2f, nullptr},
+    {"medium", 400, 0xf, nullptr}, {"with header", 1000, 0xf, nullptr},
+    {"leaf", 64, 0, nullptr},      {"large", 40 * KIB, 0xf, nullptr},
 };
 
 struct model_node {
@@ -91,31 +92,31 @@ struct errand {
 static void send_back(struct tri_g *g, void *arg)
 {
     struct errand *errand = arg;
-    tri_send(g, errand->chan, tri_swap(g, &errand->node, NULL));
+    tri_send(g, errand->chan, tri_swap(g, &errand->node, nullptr));
 }
 
 /* For a while the only path to the node is through another G's stack. */
 static void pass_through_a_g(struct tri_g *g, struct node **hand, size_t capacity)
 {
-    static const struct tri_type type = {"errand", sizeof(struct errand), 3, NULL};
+    static const struct tri_type type = {"errand", sizeof(struct errand), 3, nullptr};
     struct errand *errand = tri_new(g, &type);
     TRI_ROOTS(g, &errand);
     tri_store(g, &errand->chan, tri_chan_new(g, capacity));
     tri_store(g, &errand->node, *hand);
-    *hand = NULL;
+    *hand = nullptr;
     g_assert_cmpuint(tri_go(g, send_back, errand), !=, 0);
     tri_receive(g, errand->chan, hand);
 }
 
-static void expect_intact(UNUSED struct tri_g *g, void *cell)
+static void expect_intact([[maybe_unused]] struct tri_g *g, void *cell)
 {
     g_assert_true(((struct cell *)cell)->value == 1 && ((struct cell *)cell)->next->value == 0);
 }
 
 static void use_specials(struct tri_g *g, struct mutator *mutator, struct node **hand)
 {
-    struct cell *pair = list_new(g, 2), *pooled = NULL;
-    struct tri_weak *weak = NULL;
+    struct cell *pair = list_new(g, 2), *pooled = nullptr;
+    struct tri_weak *weak = nullptr;
     TRI_ROOTS(g, &pair, &pooled, &weak);
     if (pick(mutator, 2))
         g_assert_true(tri_set_finalizer(g, pair, expect_intact));
@@ -126,7 +127,7 @@ static void use_specials(struct tri_g *g, struct mutator *mutator, struct node *
     tri_pool_put(g, mutator->world->mutation->pool, list_new(g, 2));
     if (*hand) {
         weak = tri_weak_new(g, *hand);
-        *hand = NULL;
+        *hand = nullptr;
         tri_yield(g);
         *hand = tri_weak_get(g, weak);
     }
@@ -145,7 +146,7 @@ static void take_a_step(struct tri_g *g, struct mutator *mutator, struct node **
         size_t edge = pick(mutator, MUTATORS);
         *hand = tri_load(&other->edges[edge]);
         if (edge == mutator->index && pick(mutator, 2))
-            link_nodes(g, mutator, other, NULL); /* a move from the heap to the stack */
+            link_nodes(g, mutator, other, nullptr); /* a move from the heap to the stack */
     } else if (action < 82) {
         *hand = tri_load(&mutator->world->globals[pick(mutator, (size_t)MUTATORS * GLOBALS)]);
     } else if (action < 86) {
@@ -165,9 +166,9 @@ static void mutator_main(struct tri_g *g, void *arg)
 {
     struct mutator *mutator = arg;
     struct world *world = mutator->world;
-    struct node *hands[HANDS] = {0};
+    struct node *hands[HANDS] = {};
     TRI_ROOTS(g, &hands[0], &hands[1], &hands[2], &hands[3]);
-    while (tri_receive(g, world->resume[mutator->index], NULL)) {
+    while (tri_receive(g, world->resume[mutator->index], nullptr)) {
         for (int i = 0; i < world->mutation->steps; i++)
             take_a_step(g, mutator, hands);
         for (size_t i = 0; i < HANDS; i++)
@@ -214,11 +215,11 @@ static void play_round(struct tri_g *g, struct world *world, int round)
     g_atomic_int_set(&world->running, MUTATORS);
     tri_wait_group_add(g, world->resting, MUTATORS);
     for (size_t i = 0; i < MUTATORS; i++)
-        tri_send(g, world->resume[i], NULL);
+        tri_send(g, world->resume[i], nullptr);
     /* In every other round only the pacer starts cycles. */
     for (int i = 1; round % 2 && g_atomic_int_get(&world->running); i++) {
         if (mutation->specials && i % 4 == 0)
-            g_assert_cmpuint(tri_find_leaks(g, NULL, 0), ==, 0);
+            g_assert_cmpuint(tri_find_leaks(g, nullptr, 0), ==, 0);
         else
             tri_collect(g);
         tri_yield(g);

@@ -34,9 +34,9 @@ static void test_environment(void)
 {
     if (g_test_subprocess()) {
         g_setenv("TRICOLOR_MEMORY_LIMIT", "lots", TRUE);
-        _exit(tri_main(NULL, NULL, NULL));
+        _exit(tri_main(nullptr, nullptr, nullptr));
     }
-    g_test_trap_subprocess(NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
+    g_test_trap_subprocess(nullptr, 0, G_TEST_SUBPROCESS_DEFAULT);
     g_test_trap_assert_failed();
     g_test_trap_assert_stderr("tricolor: TRICOLOR_MEMORY_LIMIT: memory-limit cannot be \"lots\"*");
 }
@@ -56,7 +56,7 @@ static void test_number_formats(void)
     }
 }
 
-static void collect_twice(struct tri_g *g, UNUSED void *arg)
+static void collect_twice(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     struct cell *list = list_new(g, 140000);
     TRI_ROOTS(g, &list);
@@ -87,10 +87,10 @@ static struct tri_profile_row cells_in_profile(struct tri_g *g)
     for (size_t count = tri_read_profile(g, rows, 4); count > 0; count--)
         if (rows[count - 1].type == &cell_type)
             return rows[count - 1];
-    return (struct tri_profile_row){0};
+    return (struct tri_profile_row){};
 }
 
-static void the_exact_profile_waits_for_a_cycle(struct tri_g *g, UNUSED void *arg)
+static void the_exact_profile_waits_for_a_cycle(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     struct cell *kept = list_new(g, 300);
     TRI_ROOTS(g, &kept);
@@ -102,7 +102,7 @@ static void the_exact_profile_waits_for_a_cycle(struct tri_g *g, UNUSED void *ar
     g_assert_cmpfloat(cells_in_profile(g).live_bytes, ==, 300 * sizeof *kept);
 }
 
-static void the_sampled_profile_is_close(struct tri_g *g, UNUSED void *arg)
+static void the_sampled_profile_is_close(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     struct cell *kept = list_new(g, 200000);
     TRI_ROOTS(g, &kept);
@@ -112,7 +112,7 @@ static void the_sampled_profile_is_close(struct tri_g *g, UNUSED void *arg)
     g_assert_cmpfloat_with_epsilon(cells_in_profile(g).live_objects, 200000, 20000);
 }
 
-static void forget_a_root(struct tri_g *g, UNUSED void *arg)
+static void forget_a_root(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     struct cell *holder = cell_new(g, 0);
     TRI_ROOTS(g, &holder);
@@ -124,13 +124,13 @@ static void forget_a_root(struct tri_g *g, UNUSED void *arg)
     tri_poll(g);
 }
 
-static void forget_a_barrier(struct tri_g *g, UNUSED void *arg)
+static void forget_a_barrier(struct tri_g *g, [[maybe_unused]] void *arg)
 {
-    struct cell *holder = list_new(g, 2), *stolen = NULL;
+    struct cell *holder = list_new(g, 2), *stolen = nullptr;
     TRI_ROOTS(g, &holder, &stolen);
     tri_poll(g);
     stolen = holder->next;
-    holder->next = NULL;
+    holder->next = nullptr;
     tri_poll(g);
 }
 

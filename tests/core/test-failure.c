@@ -32,9 +32,9 @@ static bool must_fail(void)
         return must_fail() ? (failure) : __real_##name(__VA_ARGS__); \
     }
 
-WRAP(void *, malloc, NULL, (size_t size), size)
-WRAP(void *, calloc, NULL, (size_t count, size_t size), count, size)
-WRAP(void *, realloc, NULL, (void *old, size_t size), old, size)
+WRAP(void *, malloc, nullptr, (size_t size), size)
+WRAP(void *, calloc, nullptr, (size_t count, size_t size), count, size)
+WRAP(void *, realloc, nullptr, (void *old, size_t size), old, size)
 WRAP(void *, mmap64, MAP_FAILED,
      (void *at, size_t size, int access, int flags, int fd, off_t offset), at, size, access, flags,
      fd, offset)
@@ -53,7 +53,7 @@ static void keep_a_list(struct tri_g *g, void *finished)
     g_atomic_int_inc((int *)finished);
 }
 
-static void start_many(struct tri_g *g, UNUSED void *arg)
+static void start_many(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     int started = 0, finished = 0;
     for (int i = 0; i < GOROUTINES; i++)
@@ -69,7 +69,7 @@ static void run_once(struct tri_settings settings)
         g_assert_cmpstr(error.message, !=, "");
         return;
     }
-    g_assert_cmpint(tri_run(heap, start_many, NULL), !=, TRI_DEADLOCK);
+    g_assert_cmpint(tri_run(heap, start_many, nullptr), !=, TRI_DEADLOCK);
     bool whole = tri_heap_free(heap);
     g_assert_true(whole || calls_left < 0);
 }

@@ -17,12 +17,12 @@ static void test_size_classes(void)
         g_assert_cmpuint(size_classes[class - 1].bytes, <, bytes);
     }
     for (const struct size_class *class = size_classes + 1; class < size_classes + SIZE_CLASSES;
-         class ++)
-        for (size_t offset = 0; offset < (size_t) class->pages * PAGE_BYTES; offset++)
+         class++)
+        for (size_t offset = 0; offset < (size_t)class->pages * PAGE_BYTES; offset++)
             g_assert_cmpuint(slot_at(offset, class->reciprocal), ==, offset / class->bytes);
 }
 
-static void slots_fit(struct tri_g *g, UNUSED void *arg)
+static void slots_fit(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     g_assert_cmpuint(span_for(g, tri_new_bytes(g, 33))->slot_size, ==, 48);
     g_assert_cmpuint(span_for(g, tri_new_bytes(g, 1024))->slot_size, ==, 1024);
@@ -36,7 +36,7 @@ static void slots_fit(struct tri_g *g, UNUSED void *arg)
     g_assert_null(span_for(g, tri_new_bytes(g, 0)));
 }
 
-static void reused_memory_is_zero(struct tri_g *g, UNUSED void *arg)
+static void reused_memory_is_zero(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     static const char zeros[100000];
     for (int round = 0; round < 3; round++) {
@@ -49,7 +49,7 @@ static void reused_memory_is_zero(struct tri_g *g, UNUSED void *arg)
     }
 }
 
-static void tiny_objects_share_a_block(struct tri_g *g, UNUSED void *arg)
+static void tiny_objects_share_a_block(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     char *first = tri_new_bytes(g, 1), *second = tri_new_bytes(g, 4), *third = tri_new_bytes(g, 8);
     g_assert_true(second == first + 4 && third == first + 8);
@@ -57,14 +57,14 @@ static void tiny_objects_share_a_block(struct tri_g *g, UNUSED void *arg)
     tri_collect(g);
     g_assert_true(is_allocated(g, first));
     g_assert_cmpuint(stats(g).marked_bytes, ==, 16);
-    third = NULL;
+    third = nullptr;
     tri_collect(g);
     g_assert_false(is_allocated(g, first));
 }
 
-static void interior_pointers_keep_objects(struct tri_g *g, UNUSED void *arg)
+static void interior_pointers_keep_objects(struct tri_g *g, [[maybe_unused]] void *arg)
 {
-    char *last_byte = NULL;
+    char *last_byte = nullptr;
     TRI_ROOTS(g, &last_byte);
     for (size_t count = 1; count < 50000; count *= 3) {
         void **array = tri_new_array(g, &tri_pointer_type, count);
@@ -78,12 +78,12 @@ static void interior_pointers_keep_objects(struct tri_g *g, UNUSED void *arg)
 }
 
 /* Elements of three words straddle the edges of oblets. */
-static void only_pointer_slots_count(struct tri_g *g, UNUSED void *arg)
+static void only_pointer_slots_count(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     struct element {
         void *decoy, *pointer, *another_decoy;
-    } *array = NULL;
-    static const struct tri_type type = {"element", sizeof *array, 1 << 1, NULL};
+    } *array = nullptr;
+    static const struct tri_type type = {"element", sizeof *array, 1 << 1, nullptr};
     TRI_ROOTS(g, &array);
     for (size_t count = 1; count < 50000; count *= 2) {
         array = tri_new_array(g, &type, count);
@@ -98,7 +98,7 @@ static void only_pointer_slots_count(struct tri_g *g, UNUSED void *arg)
     }
 }
 
-static void long_masks_are_read(struct tri_g *g, UNUSED void *arg)
+static void long_masks_are_read(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     static const uint64_t more[] = {0, UINT64_C(1) << 1};
     static const struct tri_type type = {"wide", 130 * sizeof(void *), 0, more};
@@ -111,11 +111,11 @@ static void long_masks_are_read(struct tri_g *g, UNUSED void *arg)
         g_assert_cmpint(is_allocated(g, wide[word]), ==, word % 130 == 129);
 }
 
-static void layouts_share_a_span(struct tri_g *g, UNUSED void *arg)
+static void layouts_share_a_span(struct tri_g *g, [[maybe_unused]] void *arg)
 {
-    static const struct tri_type types[] = {{"first", 48, 1 << 0, NULL},
-                                            {"last", 48, 1 << 5, NULL}};
-    void **objects[300] = {0};
+    static const struct tri_type types[] = {{"first", 48, 1 << 0, nullptr},
+                                            {"last", 48, 1 << 5, nullptr}};
+    void **objects[300] = {};
     g_assert_true(tri_add_globals(g, objects, G_N_ELEMENTS(objects)));
     for (size_t i = 0; i < G_N_ELEMENTS(objects); i++) {
         objects[i] = tri_new(g, &types[i / 7 % 2]);
@@ -130,20 +130,20 @@ static void layouts_share_a_span(struct tri_g *g, UNUSED void *arg)
     }
 }
 
-static void full_heap_is_an_error(struct tri_g *g, UNUSED void *arg)
+static void full_heap_is_an_error(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     g_assert_null(tri_new_bytes(g, SIZE_MAX));
     g_assert_null(tri_new_bytes(g, 9 * MIB));
     g_assert_null(tri_new_array(g, &cell_type, SIZE_MAX / 8));
 
-    struct cell *head = NULL;
+    struct cell *head = nullptr;
     TRI_ROOTS(g, &head);
     size_t count = 0;
     for (struct cell *cell; (cell = tri_new_array(g, &cell_type, 16)); head = cell, count++)
         tri_store(g, &cell->next, head);
     g_assert_cmpuint(count * 256, >, 7 * MIB);
     g_assert_cmpuint(stats(g).marked_objects, ==, count);
-    head = NULL;
+    head = nullptr;
     g_assert_nonnull(tri_new_bytes(g, 6 * MIB));
 }
 

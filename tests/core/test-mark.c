@@ -1,7 +1,7 @@
 /* tests/core/test-mark.c: triggers, workers, assists, the bulk barrier and leak detection. */
 #include "tests/core/harness.h"
 
-static void heap_growth_triggers(struct tri_g *g, UNUSED void *arg)
+static void heap_growth_triggers(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     make_garbage(g, 3 * MIB);
     g_assert_cmpuint(stats(g).pauses, ==, 0);
@@ -15,7 +15,7 @@ static void heap_growth_triggers(struct tri_g *g, UNUSED void *arg)
     g_assert_cmpuint(stats(g).cycles, ==, cycles);
 }
 
-static void two_minutes_trigger(struct tri_g *g, UNUSED void *arg)
+static void two_minutes_trigger(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     tri_sleep(g, 200 * SECOND);
     g_assert_cmpuint(stats(g).cycles, ==, 0); /* the clock runs from the first cycle */
@@ -56,7 +56,7 @@ static void test_assists_hold_the_heap_down(void)
     g_assert_cmpuint(with.cycles, >, without.cycles);
 }
 
-static void the_program_waits(struct tri_g *g, UNUSED void *arg)
+static void the_program_waits(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     struct cell *list = list_new(g, 100000);
     TRI_ROOTS(g, &list);
@@ -68,9 +68,9 @@ static void the_program_waits(struct tri_g *g, UNUSED void *arg)
 }
 
 /* Stress holds each cycle open with the stacks scanned, so only a barrier can save the cells. */
-static void copies_have_barriers(struct tri_g *g, UNUSED void *arg)
+static void copies_have_barriers(struct tri_g *g, [[maybe_unused]] void *arg)
 {
-    struct cell *array = tri_new_array(g, &cell_type, 4), *held = NULL;
+    struct cell *array = tri_new_array(g, &cell_type, 4), *held = nullptr;
     TRI_ROOTS(g, &array, &held);
     for (int i = 0; i < 4; i++) {
         array[i].value = i;
@@ -89,16 +89,16 @@ static void copies_have_barriers(struct tri_g *g, UNUSED void *arg)
     tri_poll(g);
     g_assert_true(held->value == 2 && !array[3].next && array[3].value == 0);
 
-    g_assert_false(tri_compare_and_swap(g, &array[0].next, held, NULL));
+    g_assert_false(tri_compare_and_swap(g, &array[0].next, held, nullptr));
     g_assert_true(tri_compare_and_swap(g, &array[0].next, array[1].next, held));
-    held = tri_swap(g, &array[1].next, NULL);
+    held = tri_swap(g, &array[1].next, nullptr);
     tri_poll(g);
     g_assert_true(held->value == 0 && array[0].next->value == 2);
 }
 
 static void receive_on(struct tri_g *g, void *chan)
 {
-    tri_receive(g, chan, NULL);
+    tri_receive(g, chan, nullptr);
 }
 
 static void lock_twice(struct tri_g *g, void *mutex)
@@ -119,10 +119,10 @@ static void relay(struct tri_g *g, void *chan)
     struct tri_chan *own = tri_chan_new(g, 0);
     TRI_ROOTS(g, &own);
     tri_go(g, receive_on, own);
-    tri_receive(g, chan, NULL);
+    tri_receive(g, chan, nullptr);
 }
 
-static void leaks_are_found(struct tri_g *g, UNUSED void *arg)
+static void leaks_are_found(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     struct tri_chan *kept = tri_chan_new(g, 0);
     TRI_ROOTS(g, &kept);
@@ -137,7 +137,7 @@ static void leaks_are_found(struct tri_g *g, UNUSED void *arg)
     g_assert_cmpmem(found, (int)(count * sizeof *found), leaked, sizeof leaked);
     g_assert_cmpuint(stats(g).restarts, >, 0);
 
-    kept = NULL;
+    kept = nullptr;
     while ((count = tri_find_leaks(g, found, 1)) < 5)
         tri_sleep(g, MILLISECOND);
     g_assert_cmpuint(count, ==, 5);

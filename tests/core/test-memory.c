@@ -31,7 +31,7 @@ static void fill_and_drop(struct tri_g *g)
     g_assert_cmpuint(resident_heap(g), >=, 48 * MIB);
 }
 
-static void the_scavenger_releases(struct tri_g *g, UNUSED void *arg)
+static void the_scavenger_releases(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     fill_and_drop(g);
     tri_collect(g);
@@ -42,7 +42,7 @@ static void the_scavenger_releases(struct tri_g *g, UNUSED void *arg)
     g_assert_cmpuint(stats(g).heap_released, >, 44 * MIB);
 }
 
-static void all_can_be_released_at_once(struct tri_g *g, UNUSED void *arg)
+static void all_can_be_released_at_once(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     fill_and_drop(g);
     tri_free_os_memory(g);
@@ -50,7 +50,7 @@ static void all_can_be_released_at_once(struct tri_g *g, UNUSED void *arg)
     g_assert_cmpint(((char *)tri_new_bytes(g, 40 * MIB))[20 * MIB], ==, 0);
 }
 
-static void the_limit_triggers(struct tri_g *g, UNUSED void *arg)
+static void the_limit_triggers(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     struct cell *list = list_new(g, 100000);
     TRI_ROOTS(g, &list);
@@ -77,7 +77,7 @@ static void allocate_and_compute(struct tri_g *g)
 }
 
 /* On the virtual clock, so that the load on the machine does not matter. */
-static void the_limiter_lets_the_program_run(struct tri_g *g, UNUSED void *arg)
+static void the_limiter_lets_the_program_run(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     struct cell *list = list_new(g, 100000);
     TRI_ROOTS(g, &list);
@@ -93,7 +93,7 @@ static void the_limiter_lets_the_program_run(struct tri_g *g, UNUSED void *arg)
     g_assert_cmpfloat_with_epsilon(share, 0.5, 0.1);
 }
 
-static __attribute__((noinline)) void touch_stack(void)
+[[gnu::noinline]] static void touch_stack(void)
 {
     volatile char frame[600 * KIB];
     for (size_t i = 0; i < sizeof frame; i += 512)
@@ -112,9 +112,9 @@ static size_t resident_stack(const struct tri_g *g)
     return resident_bytes(g->fiber.stack.low, (size_t)(g->fiber.stack.high - g->fiber.stack.low));
 }
 
-static void stacks_shrink(struct tri_g *g, UNUSED void *arg)
+static void stacks_shrink(struct tri_g *g, [[maybe_unused]] void *arg)
 {
-    struct tri_g *other = NULL;
+    struct tri_g *other = nullptr;
     tri_go(g, go_deep_then_wait, &other);
     while (!g_atomic_pointer_get(&other))
         tri_yield(g);

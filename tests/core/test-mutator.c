@@ -32,7 +32,8 @@ static void test_design(const void *design)
     g_assert_cmpuint(checked, >, 400);
 }
 
-static void ignore_fault(UNUSED const struct tri_fault *fault, UNUSED void *context)
+static void ignore_fault([[maybe_unused]] const struct tri_fault *fault,
+                         [[maybe_unused]] void *context)
 {
 }
 
@@ -65,7 +66,7 @@ void add_mutator_tests(void)
         {"gcstoptheworld", "gcstoptheworld=1"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(designs); i++) {
-        g_autofree char *path = g_strconcat("/mutator/", designs[i][0], NULL);
+        g_autofree char *path = g_strconcat("/mutator/", designs[i][0], nullptr);
         g_test_add_data_func(path, designs[i][1], test_design);
     }
     if (!SEEKS_RACES)

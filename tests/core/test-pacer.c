@@ -106,7 +106,7 @@ static void test_workers(void)
 static uint64_t number_in(const GMatchInfo *match, int group)
 {
     g_autofree char *text = g_match_info_fetch(match, group);
-    return g_ascii_strtoull(text, NULL, 10);
+    return g_ascii_strtoull(text, nullptr, 10);
 }
 
 static uint64_t goal_after(int gogc, const uint64_t found[static 3], uint64_t cut_off)
@@ -124,22 +124,23 @@ static uint64_t goal_after(int gogc, const uint64_t found[static 3], uint64_t cu
 static void test_goals_of_go(const void *data)
 {
     int gogc = GPOINTER_TO_INT(data), lines = 0;
-    g_autofree char *text = NULL, *path = g_strdup_printf("%s/gctrace/same-work-gogc%d-go1.26.log",
-                                                          g_getenv("TRICOLOR_CORPUS"), gogc);
-    if (!g_file_get_contents(path, &text, NULL, NULL)) {
+    g_autofree char *text = nullptr,
+                    *path = g_strdup_printf("%s/gctrace/same-work-gogc%d-go1.26.log",
+                                            g_getenv("TRICOLOR_CORPUS"), gogc);
+    if (!g_file_get_contents(path, &text, nullptr, nullptr)) {
         g_test_skip("no corpus");
         return;
     }
-    g_autoptr(GRegex) line =
-        g_regex_new("->(\\d+) MB, (\\d+) MB goal, (\\d+) MB stacks, (\\d+) MB globals", 0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    uint64_t found[3] = {0};
+    g_autoptr(GRegex) line = g_regex_new(
+        "->(\\d+) MB, (\\d+) MB goal, (\\d+) MB stacks, (\\d+) MB globals", 0, 0, nullptr);
+    g_autoptr(GMatchInfo) match = nullptr;
+    uint64_t found[3] = {};
     for (g_regex_match(line, text, 0, &match); g_match_info_matches(match); lines++) {
         g_assert_cmpuint(number_in(match, 2), >=, goal_after(gogc, found, 0));
         g_assert_cmpuint(number_in(match, 2), <=, goal_after(gogc, found, MIB - 1));
         for (int i = 0; i < 3; i++)
             found[i] = number_in(match, i ? i + 2 : 1);
-        g_match_info_next(match, NULL);
+        g_match_info_next(match, nullptr);
     }
     g_assert_cmpint(lines, >, 10);
 }
@@ -159,7 +160,7 @@ static void test_limiter_bucket(void)
 
 static void test_scavenger_finds_one_percent(void)
 {
-    struct pi_controller controller = {0};
+    struct pi_controller controller = {};
     int64_t slept_in_all = 0;
     for (int burst = 0; burst < 2000; burst++) {
         int64_t slept = scavenger_sleep_time(&controller, MILLISECOND);

@@ -13,13 +13,13 @@ static void send_cells(struct tri_g *g, void *chan)
     for (int i = 0; i < MESSAGES; i++)
         g_assert_true(tri_send(g, chan, cell_new(g, i)));
     tri_close(g, chan);
-    g_assert_false(tri_send(g, chan, NULL));
+    g_assert_false(tri_send(g, chan, nullptr));
 }
 
-static void channels_keep_order_and_values(struct tri_g *g, UNUSED void *arg)
+static void channels_keep_order_and_values(struct tri_g *g, [[maybe_unused]] void *arg)
 {
-    struct tri_chan *chan = NULL;
-    struct cell *cell = NULL;
+    struct tri_chan *chan = nullptr;
+    struct cell *cell = nullptr;
     TRI_ROOTS(g, &chan, &cell);
     for (size_t capacity = 0; capacity < 10; capacity += 3) {
         chan = tri_chan_new(g, capacity);
@@ -55,9 +55,9 @@ static void count_slowly(struct tri_g *g, void *arg)
     tri_wait_group_add(g, counter->done, -1);
 }
 
-static void mutexes_exclude(struct tri_g *g, UNUSED void *arg)
+static void mutexes_exclude(struct tri_g *g, [[maybe_unused]] void *arg)
 {
-    struct counter counter = {0};
+    struct counter counter = {};
     TRI_ROOTS(g, &counter.mutex, &counter.done);
     counter.mutex = tri_mutex_new(g);
     counter.done = tri_wait_group_new(g);
@@ -82,9 +82,9 @@ static void read_a_byte(struct tri_g *g, void *arg)
     g_atomic_int_inc(&ends[2]);
 }
 
-static void blocking_calls_hold_nothing_up(struct tri_g *g, UNUSED void *arg)
+static void blocking_calls_hold_nothing_up(struct tri_g *g, [[maybe_unused]] void *arg)
 {
-    int ends_and_stage[3] = {0};
+    int ends_and_stage[3] = {};
     g_assert_cmpint(pipe(ends_and_stage), ==, 0);
     tri_go(g, read_a_byte, ends_and_stage);
     await_count(g, &ends_and_stage[2], 1);
@@ -102,7 +102,7 @@ static void spin(struct tri_g *g, void *started)
         tri_poll(g);
 }
 
-static void spinning_gs_are_preempted(struct tri_g *g, UNUSED void *arg)
+static void spinning_gs_are_preempted(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     static int started;
     g_atomic_int_set(&started, 0);
@@ -125,7 +125,7 @@ static void sleep_and_sign(struct tri_g *g, void *arg)
     g_string_append_printf(sleeper->order, "%d", (int)sleeper->seconds);
 }
 
-static void sleepers_wake_in_order(struct tri_g *g, UNUSED void *arg)
+static void sleepers_wake_in_order(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     g_autoptr(GString) order = g_string_new("");
     struct sleeper sleepers[9];
@@ -137,16 +137,16 @@ static void sleepers_wake_in_order(struct tri_g *g, UNUSED void *arg)
     g_assert_cmpstr(order->str, ==, "123456789");
 }
 
-static void wait_for_ever(struct tri_g *g, UNUSED void *arg)
+static void wait_for_ever(struct tri_g *g, [[maybe_unused]] void *arg)
 {
-    tri_receive(g, tri_chan_new(g, 0), NULL);
+    tri_receive(g, tri_chan_new(g, 0), nullptr);
 }
 
 static void test_deadlock(const void *text)
 {
     struct tri_settings settings = settings_from(text);
     struct tri_heap *heap = heap_with(&settings);
-    g_assert_cmpint(tri_run(heap, wait_for_ever, NULL), ==, TRI_DEADLOCK);
+    g_assert_cmpint(tri_run(heap, wait_for_ever, nullptr), ==, TRI_DEADLOCK);
     g_assert_true(tri_heap_free(heap));
 }
 
@@ -163,7 +163,7 @@ static void *use_heap_from_thread(void *heap)
             g_assert_true(is_allocated(g, list) && list->value == value);
     }
     tri_detach(g);
-    return NULL;
+    return nullptr;
 }
 
 static void test_attached_threads(void)
@@ -172,9 +172,9 @@ static void test_attached_threads(void)
     struct tri_heap *heap = heap_with(&settings);
     pthread_t threads[5];
     for (size_t i = 0; i < G_N_ELEMENTS(threads); i++)
-        g_assert_cmpint(pthread_create(&threads[i], NULL, use_heap_from_thread, heap), ==, 0);
+        g_assert_cmpint(pthread_create(&threads[i], nullptr, use_heap_from_thread, heap), ==, 0);
     for (size_t i = 0; i < G_N_ELEMENTS(threads); i++)
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
     g_assert_true(tri_heap_free(heap));
 }
 
@@ -184,7 +184,7 @@ static int recurse(const volatile char *above, int depth)
     return depth ? recurse(frame, depth - 1) + frame[1] : 0;
 }
 
-static void overflow(UNUSED struct tri_g *g, UNUSED void *arg)
+static void overflow([[maybe_unused]] struct tri_g *g, [[maybe_unused]] void *arg)
 {
     g_assert_cmpint(recurse("", 1 << 20), ==, 0);
 }

@@ -19,9 +19,9 @@ struct soak {
 
 static uint64_t resident_bytes(void)
 {
-    g_autofree char *text = NULL;
-    g_assert_true(g_file_get_contents("/proc/self/statm", &text, NULL, NULL));
-    return g_ascii_strtoull(strchr(text, ' '), NULL, 10) * (uint64_t)getpagesize();
+    g_autofree char *text = nullptr;
+    g_assert_true(g_file_get_contents("/proc/self/statm", &text, nullptr, nullptr));
+    return g_ascii_strtoull(strchr(text, ' '), nullptr, 10) * (uint64_t)getpagesize();
 }
 
 static void visit_heap(struct tri_g *g, uint64_t random)
@@ -48,14 +48,14 @@ static void *come_and_go(void *arg)
         tri_detach(g);
         g_usleep(20000);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void mutate_for_long(struct tri_g *g, void *arg)
 {
     struct soak *soak = arg;
     struct mutation mutation = {.rounds = 4, .steps = SANITIZED ? 300 : 3000, .specials = true};
-    uint64_t peaks[2] = {0}; /* in the first tenth of the time, and afterwards */
+    uint64_t peaks[2] = {}; /* in the first tenth of the time, and afterwards */
     for (; mutation.seed < LEAST_BOUTS || tri_now(soak->heap) < soak->until; mutation.seed++) {
         mutate(g, &mutation);
         g_assert_cmpuint(mutation.lost, ==, 0);
@@ -76,14 +76,14 @@ static void test_soak(void)
     const char *minutes = g_getenv("TRICOLOR_SOAK_MINUTES");
     struct tri_settings settings = settings_from("procs=4 checkmark=on");
     struct soak soak = {.heap = heap_with(&settings),
-                        .until = minutes ? g_ascii_strtoll(minutes, NULL, 10) * 60 * SECOND : 0};
+                        .until = minutes ? g_ascii_strtoll(minutes, nullptr, 10) * 60 * SECOND : 0};
     pthread_t threads[THREADS];
     for (size_t i = 0; i < THREADS; i++)
-        g_assert_cmpint(pthread_create(&threads[i], NULL, come_and_go, &soak), ==, 0);
+        g_assert_cmpint(pthread_create(&threads[i], nullptr, come_and_go, &soak), ==, 0);
     g_assert_cmpint(tri_run(soak.heap, mutate_for_long, &soak), ==, TRI_OK);
     g_atomic_int_set(&soak.over, true);
     for (size_t i = 0; i < THREADS; i++)
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
     g_assert_true(tri_heap_free(soak.heap));
 }
 

@@ -9,10 +9,10 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autoptr(TriInput) input = fuzz_input(data, size, TRI_FORMAT_GO_HEAPDUMP);
-    g_autoptr(TriGoDump) dump = tri_go_dump_read(input, NULL);
+    g_autoptr(TriGoDump) dump = tri_go_dump_read(input, nullptr);
     if (!dump)
         return 0;
-    GPtrArray *tables = tri_explain_dump(dump, NULL, NULL);
+    GPtrArray *tables = tri_explain_dump(dump, nullptr, nullptr);
     g_clear_pointer(&tables, g_ptr_array_unref);
 
     struct tri_settings settings;
@@ -20,11 +20,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     settings.driver = TRI_SEEDED;
     settings.procs = 2;
     settings.detail = TRI_DETAIL_GRAPH;
-    settings.trace_fd = tri_spool_new(NULL);
+    settings.trace_fd = tri_spool_new(nullptr);
     struct tri_stats stats;
-    bool marked = tri_reenact(dump, &settings, &stats, NULL);
+    bool marked = tri_reenact(dump, &settings, &stats, nullptr);
     g_autoptr(TriInput) recording =
-        tri_input_open_as(settings.trace_fd, "fuzz", TRI_FORMAT_TRICOLOR, NULL);
+        tri_input_open_as(settings.trace_fd, "fuzz", TRI_FORMAT_TRICOLOR, nullptr);
     if (marked) {
         g_assert_cmpuint(stats.marked_objects, ==, dump->reachable_objects);
         fuzz_replay(recording);

@@ -18,23 +18,24 @@ static char *read_shipped(const char *name)
 {
     g_autoptr(GFile) lessons = tri_shipped_lessons();
     g_autoptr(GFile) file = g_file_get_child(lessons, name);
-    char *text = tri_lesson_read(file, NULL);
+    char *text = tri_lesson_read(file, nullptr);
     g_assert_nonnull(text);
     return text;
 }
 
 static char *write_file(const char *name, const char *text, gssize size)
 {
-    char *path = g_build_filename(folder, name, NULL);
-    g_assert_true(g_file_set_contents_full(path, text, size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    char *path = g_build_filename(folder, name, nullptr);
+    g_assert_true(
+        g_file_set_contents_full(path, text, size, G_FILE_SET_CONTENTS_NONE, 0600, nullptr));
     return path;
 }
 
 static void remove_folder(void)
 {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, nullptr);
     for (const char *name; (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autofree char *path = g_build_filename(folder, name, nullptr);
         g_remove(path);
     }
     g_rmdir(folder);
@@ -42,7 +43,7 @@ static void remove_folder(void)
 
 static void make_folder(void)
 {
-    folder = g_dir_make_tmp("tricolor-fuzz-XXXXXX", NULL);
+    folder = g_dir_make_tmp("tricolor-fuzz-XXXXXX", nullptr);
     g_assert_nonnull(folder);
     g_assert_cmpint(atexit(remove_folder), ==, 0);
     for (size_t i = 0; i < G_N_ELEMENTS(shipped); i++) {
@@ -53,8 +54,8 @@ static void make_folder(void)
 
 static void assert_markup(const char *text)
 {
-    g_autoptr(GError) error = NULL;
-    pango_parse_markup(text, -1, 0, NULL, NULL, NULL, &error);
+    g_autoptr(GError) error = nullptr;
+    pango_parse_markup(text, -1, 0, nullptr, nullptr, nullptr, &error);
     g_assert_no_error(error);
 }
 
@@ -76,8 +77,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!folder)
         make_folder();
     g_autofree char *path = write_file("fuzz.md", size ? (const char *)data : "", (gssize)size);
-    g_autoptr(TriLesson) lesson = tri_lesson_load(path, NULL);
-    g_autoptr(TriTour) tour = lesson ? tri_tour_new(lesson, TRI_TOUR_VERIFIED, NULL, NULL) : NULL;
+    g_autoptr(TriLesson) lesson = tri_lesson_load(path, nullptr);
+    g_autoptr(TriTour) tour =
+        lesson ? tri_tour_new(lesson, TRI_TOUR_VERIFIED, nullptr, nullptr) : nullptr;
     for (size_t i = 0; tour && i < tour->page_count; i++)
         check_page(&tour->pages[i]);
     return 0;

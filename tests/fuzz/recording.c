@@ -39,7 +39,7 @@ static GByteArray *wrap_chunk(const uint8_t *columns, uint16_t size)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     bool is_file = size > 0 && data[0] == (uint8_t)TRI_FILE_MAGIC[0];
-    g_autoptr(GByteArray) file = is_file ? NULL : wrap_chunk(data, MIN(size, UINT16_MAX));
+    g_autoptr(GByteArray) file = is_file ? nullptr : wrap_chunk(data, MIN(size, UINT16_MAX));
     g_autoptr(TriInput) input =
         fuzz_input(file ? file->data : data, file ? file->len : size, TRI_FORMAT_TRICOLOR);
     fuzz_replay(input);
@@ -48,7 +48,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 static GBytes *first_chunk(GBytes *file)
 {
-    const uint8_t *start = (const uint8_t *)g_bytes_get_data(file, NULL) + TRI_FILE_HEADER_BYTES;
+    const uint8_t *start = (const uint8_t *)g_bytes_get_data(file, nullptr) + TRI_FILE_HEADER_BYTES;
     struct tri_chunk_header header;
     memcpy(&header, start, sizeof header);
     uint8_t *columns = g_malloc(header.raw_bytes);
@@ -73,7 +73,7 @@ void fuzz_add_seeds(GPtrArray *seeds)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
         g_autoptr(TriRecording) recording = real_scenario(runs[i][0], runs[i][1]);
-        g_autoptr(GBytes) file = tri_input_bytes(tri_recording_input(recording), NULL, NULL);
+        g_autoptr(GBytes) file = tri_input_bytes(tri_recording_input(recording), nullptr, nullptr);
         g_ptr_array_add(seeds, first_chunk(file));
         if (i == 0)
             g_ptr_array_add(seeds, g_bytes_ref(file));

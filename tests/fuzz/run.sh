@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs one harness under libFuzzer, ASan and UBSan. Needs clang and libclang-rt-dev.
+# Runs one harness under libFuzzer, ASan and UBSan. Needs clang-22 and libclang-rt-22-dev.
 #
 #     tests/fuzz/run.sh NAME SECONDS [LIBFUZZER OPTION...]
 #
@@ -16,7 +16,7 @@ name=$1
 build=$(realpath "$here/../..")/build-fuzz
 
 [[ -f $build/build.ninja ]] ||
-    CC=clang meson setup "$build" "$here/../.." -Dwindow=disabled -Doptimization=1 \
+    CC=clang-22 meson setup "$build" "$here/../.." -Dwindow=disabled -Doptimization=1 \
         -Db_sanitize=address,undefined -Db_lundef=false -Dc_args=-fsanitize=fuzzer-no-link
 ninja -C "$build" "tests/fuzz/fuzz-$name" "tests/fuzz/seeded-$name"
 

@@ -8,14 +8,14 @@ static void run_and_replay(const struct tri_scenario *scenario)
 {
     struct tri_settings settings;
     tri_scenario_settings(scenario, &settings);
-    int fd = tri_spool_new(NULL);
+    int fd = tri_spool_new(nullptr);
     settings.trace_fd = fd;
-    g_autoptr(TriOutcome) outcome = tri_scenario_run(scenario, &settings, NULL);
+    g_autoptr(TriOutcome) outcome = tri_scenario_run(scenario, &settings, nullptr);
     if (!outcome) {
         close(fd);
         return;
     }
-    g_autoptr(TriInput) input = tri_input_open_fd(fd, "recording", NULL, NULL);
+    g_autoptr(TriInput) input = tri_input_open_fd(fd, "recording", nullptr, nullptr);
     fuzz_replay(input);
 }
 
@@ -27,7 +27,7 @@ static void explore_and_write(const struct tri_scenario *scenario)
     tri_scenario_settings(scenario, &settings);
     if (settings.procs > MOST_PROCS || settings.max_heap > MOST_HEAP)
         return;
-    g_autoptr(TriSession) session = tri_session_new(scenario, NULL, NULL);
+    g_autoptr(TriSession) session = tri_session_new(scenario, nullptr, nullptr);
     if (!session)
         return;
     tri_explore(session, &(struct tri_search){.max_states = MOST_STATES});
@@ -35,7 +35,7 @@ static void explore_and_write(const struct tri_scenario *scenario)
     g_autoptr(TriOutcome) played = tri_session_outcome(session);
 
     g_autofree char *text = tri_session_write(session);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(TriScenario) written = tri_scenario_parse("written", text, strlen(text), &error);
     g_assert_no_error(error);
     tri_scenario_settings(written, &settings);
@@ -47,7 +47,7 @@ static void explore_and_write(const struct tri_scenario *scenario)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    g_autoptr(TriScenario) scenario = tri_scenario_parse("fuzz", (const char *)data, size, NULL);
+    g_autoptr(TriScenario) scenario = tri_scenario_parse("fuzz", (const char *)data, size, nullptr);
     if (scenario) {
         run_and_replay(scenario);
         explore_and_write(scenario);
@@ -64,8 +64,8 @@ void fuzz_add_seeds(GPtrArray *seeds)
 {
     g_auto(GStrv) names = tri_scenario_list_shipped();
     for (char **name = names; *name; name++)
-        add_text(seeds, tri_scenario_read(*name, NULL));
-    add_text(seeds, tri_scenario_read("11-the-open-gate", NULL));
+        add_text(seeds, tri_scenario_read(*name, nullptr));
+    add_text(seeds, tri_scenario_read("11-the-open-gate", nullptr));
     add_text(seeds, g_strdup("collector go1.5\nassists\ngogc 1\nbackground-sweep on\n"
                              "workbuf-size 2\nglobal s\nglobal c = chan 1\n"
                              "go G { a = new; finalizer a as x { s = x }; c <- a; gc; close c }\n"

@@ -41,7 +41,7 @@ static void change(GString *bytes, GRand *dice)
 static void try_mutation(GBytes *seed, GRand *dice)
 {
     g_autoptr(GString) bytes =
-        g_string_new_len(g_bytes_get_data(seed, NULL), (gssize)g_bytes_get_size(seed));
+        g_string_new_len(g_bytes_get_data(seed, nullptr), (gssize)g_bytes_get_size(seed));
     for (guint changes = 1 + below(dice, MOST_CHANGES); changes && bytes->len; changes--)
         change(bytes, dice);
     if (bytes->len && below(dice, 16) == 0)
@@ -53,8 +53,8 @@ static bool write_seeds(const GPtrArray *seeds, const char *folder)
 {
     for (guint i = 0; i < seeds->len; i++) {
         g_autofree char *path = g_strdup_printf("%s/seed-%u", folder, i);
-        g_autoptr(GError) error = NULL;
-        if (!g_file_set_contents(path, g_bytes_get_data(seeds->pdata[i], NULL),
+        g_autoptr(GError) error = nullptr;
+        if (!g_file_set_contents(path, g_bytes_get_data(seeds->pdata[i], nullptr),
                                  (gssize)g_bytes_get_size(seeds->pdata[i]), &error)) {
             g_printerr("%s\n", error->message);
             return false;
@@ -71,7 +71,7 @@ int main(int argc, char **argv)
     if (argc == 3 && g_str_equal(argv[1], "--seeds"))
         return !write_seeds(seeds, argv[2]);
     guint64 runs;
-    if (argc != 2 || !g_ascii_string_to_unsigned(argv[1], 10, 1, G_MAXUINT32, &runs, NULL)) {
+    if (argc != 2 || !g_ascii_string_to_unsigned(argv[1], 10, 1, G_MAXUINT32, &runs, nullptr)) {
         g_printerr("usage: %s RUNS | --seeds FOLDER\n", argv[0]);
         return 2;
     }

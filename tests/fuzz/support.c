@@ -23,7 +23,7 @@ struct tri_input *fuzz_input(const uint8_t *data, size_t size, enum tri_format f
 {
     int fd = memfd_create("fuzz", MFD_CLOEXEC);
     g_assert_true(tri_write_all(fd, data, size));
-    struct tri_input *input = tri_input_open_as(fd, "fuzz", format, NULL);
+    struct tri_input *input = tri_input_open_as(fd, "fuzz", format, nullptr);
     g_assert_nonnull(input);
     return input;
 }
@@ -49,7 +49,7 @@ static void draw(struct tri_cursor *cursor)
 
 static void analyse(struct tri_input *events)
 {
-    g_autoptr(TriAnalysis) analysis = tri_analyse(events, TRI_ALL_TIME, NULL, NULL);
+    g_autoptr(TriAnalysis) analysis = tri_analyse(events, TRI_ALL_TIME, nullptr, nullptr);
     g_array_unref(tri_measures(analysis));
     g_array_unref(tri_diagnose(analysis));
     if (!tri_predict_obstacle(analysis))
@@ -72,8 +72,8 @@ void fuzz_visit(struct tri_recording *recording, uint64_t dice)
 
 void fuzz_replay(struct tri_input *input)
 {
-    g_autoptr(TriInput) events = tri_go_import(input, NULL, NULL);
-    g_autoptr(TriRecording) recording = events ? tri_recording_new(events, NULL) : NULL;
+    g_autoptr(TriInput) events = tri_go_import(input, nullptr, nullptr);
+    g_autoptr(TriRecording) recording = events ? tri_recording_new(events, nullptr) : nullptr;
     if (!recording)
         return;
     analyse(events);

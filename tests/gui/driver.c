@@ -15,7 +15,7 @@ TriDeck *deck;
 static char *home;
 static unsigned test_number;
 
-static gboolean wake(G_GNUC_UNUSED gpointer data)
+static gboolean wake([[maybe_unused]] gpointer data)
 {
     return G_SOURCE_CONTINUE;
 }
@@ -24,8 +24,8 @@ void keep_waiting(gint64 began, const char *what)
 {
     if (g_get_monotonic_time() - began > PATIENCE_SECONDS * G_TIME_SPAN_SECOND)
         g_error("never happened: %s", what);
-    guint alarm = g_timeout_add(10, wake, NULL); /* some conditions change without any event */
-    g_main_context_iteration(NULL, TRUE);
+    guint alarm = g_timeout_add(10, wake, nullptr); /* some conditions change without any event */
+    g_main_context_iteration(nullptr, TRUE);
     g_source_remove(alarm);
 }
 
@@ -37,9 +37,9 @@ static G_GNUC_PRINTF(1, 2) void run(const char *format, ...)
     va_start(args, format);
     g_autofree char *line = g_strdup_vprintf(format, args);
     va_end(args);
-    g_auto(GStrv) argv = NULL;
-    g_autoptr(GError) error = NULL;
-    g_assert_true(g_shell_parse_argv(line, NULL, &argv, NULL));
+    g_auto(GStrv) argv = nullptr;
+    g_autoptr(GError) error = nullptr;
+    g_assert_true(g_shell_parse_argv(line, nullptr, &argv, nullptr));
     g_autoptr(GSubprocess) process =
         g_subprocess_newv((const char *const *)argv, G_SUBPROCESS_FLAGS_STDOUT_SILENCE, &error);
     g_assert_no_error(error);
@@ -55,7 +55,7 @@ char *test_path(const char *name)
 char *write_file(const char *name, const char *text, gssize length)
 {
     char *path = test_path(name);
-    g_assert_true(g_file_set_contents(path, text, length, NULL));
+    g_assert_true(g_file_set_contents(path, text, length, nullptr));
     return path;
 }
 
@@ -98,12 +98,12 @@ static GtkWindow *dialog_over(GtkWindow *parent)
     for (GList *each = windows; each; each = each->next)
         if (gtk_window_get_transient_for(each->data) == parent && gtk_widget_get_mapped(each->data))
             return each->data;
-    return NULL;
+    return nullptr;
 }
 
 GtkWindow *dialog(void)
 {
-    GtkWindow *top = NULL;
+    GtkWindow *top = nullptr;
     for (GtkWindow *over = GTK_WINDOW(window); (over = dialog_over(over));)
         top = over;
     return top;
@@ -214,10 +214,10 @@ void close_window(void)
 GtkWidget *find_label(void *root, const char *text)
 {
     if (!root || !gtk_widget_get_mapped(root))
-        return NULL;
+        return nullptr;
     if (GTK_IS_LABEL(root) && strstr(gtk_label_get_text(root), text))
         return root;
-    GtkWidget *found = NULL, *child = gtk_widget_get_first_child(root);
+    GtkWidget *found = nullptr, *child = gtk_widget_get_first_child(root);
     for (; child && !found; child = gtk_widget_get_next_sibling(child))
         found = find_label(child, text);
     return found;
@@ -269,7 +269,7 @@ static void run_test(gconstpointer test)
 {
     test_number++;
     g_autofree char *folder = test_path("");
-    g_autofree char *preferences = g_build_filename(home, "tricolor", "window.ini", NULL);
+    g_autofree char *preferences = g_build_filename(home, "tricolor", "window.ini", nullptr);
     g_assert_cmpint(g_mkdir(folder, 0700), ==, 0);
     g_remove(preferences);
     forget_student();
@@ -287,9 +287,9 @@ static void seal_home(void)
 {
     static const char *const folders[] = {"XDG_CONFIG_HOME", "XDG_DATA_HOME",   "XDG_CACHE_HOME",
                                           "XDG_STATE_HOME",  "XDG_RUNTIME_DIR", "HOME"};
-    g_autofree char *authority = g_build_filename(g_getenv("HOME"), ".Xauthority", NULL);
+    g_autofree char *authority = g_build_filename(g_getenv("HOME"), ".Xauthority", nullptr);
     g_setenv("XAUTHORITY", authority, FALSE);
-    home = g_dir_make_tmp("tricolor-window-XXXXXX", NULL);
+    home = g_dir_make_tmp("tricolor-window-XXXXXX", nullptr);
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
         g_setenv(folders[i], home, TRUE);
 }
@@ -298,7 +298,7 @@ int main(int argc, char **argv)
 {
     seal_home();
     tri_language_use("system");
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
     if (tri_gui_init()) {
         tri_process_set_command(g_getenv("TRICOLOR"));

@@ -36,9 +36,9 @@ void enter(const char *text);                                            /* and 
 void point_at(GtkWidget *widget, struct tri_xy place, const char *then); /* such as "click 1" */
 void choose_file(const char *path);
 
-GtkWindow *dialog(void); /* the topmost, or NULL */
+GtkWindow *dialog(void); /* the topmost, or nullptr */
 
-/* The first label on the screen that contains the text, or NULL. */
+/* The first label on the screen that contains the text, or nullptr. */
 GtkWidget *find_label(void *root, const char *text);
 void click(GtkWidget *widget);
 

@@ -8,7 +8,7 @@ enum { FIRST_CYCLE = 101, CYCLES = 40, SLOW_CYCLE = 123 };
 /* A cycle every `gap_ms`, each with 20 MB live. One of them has a long pause. */
 static char *write_log(const char *name, int gap_ms, int slow_pause_ms)
 {
-    g_autoptr(GString) log = g_string_new(NULL);
+    g_autoptr(GString) log = g_string_new(nullptr);
     for (int cycle = FIRST_CYCLE; cycle < FIRST_CYCLE + CYCLES; cycle++) {
         int pause = cycle == SLOW_CYCLE ? slow_pause_ms : 0, at = cycle * gap_ms;
         g_string_append_printf(
@@ -28,7 +28,7 @@ static GtkWidget *await_in_report(const char *text)
 
 static GtkWidget *find_widget(GtkWidget *root, GType type)
 {
-    GtkWidget *found = g_type_is_a(G_OBJECT_TYPE(root), type) ? root : NULL;
+    GtkWidget *found = g_type_is_a(G_OBJECT_TYPE(root), type) ? root : nullptr;
     for (GtkWidget *child = gtk_widget_get_first_child(root); child && !found;
          child = gtk_widget_get_next_sibling(child))
         found = find_widget(child, type);
@@ -41,7 +41,7 @@ static const char *beside(const char *label, int columns)
     GtkWidget *cell = await_in_report(label);
     GtkGrid *table = GTK_GRID(gtk_widget_get_parent(cell));
     int row;
-    gtk_grid_query_child(table, cell, NULL, &row, NULL, NULL);
+    gtk_grid_query_child(table, cell, nullptr, &row, nullptr, nullptr);
     return gtk_label_get_text(GTK_LABEL(gtk_grid_get_child_at(table, columns, row)));
 }
 
@@ -125,7 +125,7 @@ static void test_before_and_after(void)
 {
     g_autofree char *before = write_log("before.log", 1000, 300),
                     *after = write_log("after.log", 2000, 0);
-    open_window(NULL);
+    open_window(nullptr);
     tri_window_compare(window, before, after);
     await_recording();
     await_in_report("Show the Worst Moment");
@@ -137,7 +137,7 @@ static void test_before_and_after(void)
 
 static void test_shipped_files(void)
 {
-    open_window(NULL);
+    open_window(nullptr);
     press("alt+Home");
     click(find_label(window->screens, "execution trace"));
     await_recording();

@@ -10,22 +10,22 @@ static GBytes *read_file(const char *path)
 {
     char *text;
     gsize length;
-    g_assert_true(g_file_get_contents(path, &text, &length, NULL));
+    g_assert_true(g_file_get_contents(path, &text, &length, nullptr));
     return g_bytes_new_take(text, length);
 }
 
 static void test_opens_and_remembers(void)
 {
     g_autofree char *path = write_file("-my_file.txt", SCENARIO, -1);
-    open_window(NULL);
+    open_window(nullptr);
     press("ctrl+o");
     choose_file(path);
     await_recording();
     g_assert_nonnull(find_label(window->header, "A <b>bold</b> & plain_title"));
     close_window();
 
-    open_window(NULL);
-    g_autofree char *label = NULL;
+    open_window(nullptr);
+    g_autofree char *label = nullptr;
     g_menu_model_get_item_attribute(G_MENU_MODEL(window->recent), 0, "label", "s", &label);
     g_assert_cmpstr(label, ==, "-my__file.txt");
 }
@@ -53,7 +53,7 @@ static void test_start_page(void)
 static void test_drop_opens(void)
 {
     g_autofree char *path = write_file("dropped.scenario", SCENARIO, -1);
-    open_window(NULL);
+    open_window(nullptr);
     g_autoptr(GFile) file = g_file_new_for_path(path);
     g_auto(GValue) files = G_VALUE_INIT;
     g_value_take_boxed(g_value_init(&files, GDK_TYPE_FILE_LIST),
@@ -87,7 +87,7 @@ static void test_error_then_reload(void)
 static void test_failure_keeps_what_is_open(void)
 {
     g_autofree char *path = test_path("missing.tri");
-    open_window(NULL);
+    open_window(nullptr);
     press("Right");
     uint64_t before = position();
     tri_window_open(window, path);
@@ -150,7 +150,7 @@ static void test_heap_dump(void)
         g_test_skip("no corpus");
         return;
     }
-    g_autofree char *path = g_build_filename(corpus, "go-heapdump", "ast-go1.26.dump.gz", NULL);
+    g_autofree char *path = g_build_filename(corpus, "go-heapdump", "ast-go1.26.dump.gz", nullptr);
     open_window(path);
     g_assert_cmpint(step_on(0)->event.code, ==, TRI_EV_READY);
     g_assert_nonnull(find_label(window->header, "Re-enactment"));
@@ -164,13 +164,14 @@ static void export_to(const char *path, const char *signature)
     choose_file(path);
     AWAIT(!dialog());
     g_autoptr(GBytes) bytes = read_file(path);
-    g_assert_cmpmem(g_bytes_get_data(bytes, NULL), strlen(signature), signature, strlen(signature));
+    g_assert_cmpmem(g_bytes_get_data(bytes, nullptr), strlen(signature), signature,
+                    strlen(signature));
 }
 
 static void test_exports(void)
 {
     g_autofree char *picture = test_path("step.png"), *slides = test_path("slides.pdf");
-    open_window(NULL);
+    open_window(nullptr);
     press("ctrl+e");
     AWAIT(dialog());
     export_to(picture, "\x89PNG");

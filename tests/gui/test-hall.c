@@ -13,7 +13,7 @@ static int count_panels(void)
 
 static void test_presents(void)
 {
-    open_window(NULL);
+    open_window(nullptr);
     uint64_t ready = position();
     double scale = window->stage->look.scale;
     int panels = count_panels();
@@ -40,7 +40,7 @@ static void test_presents(void)
 
 static void test_remembers_the_layout(void)
 {
-    open_window(NULL);
+    open_window(nullptr);
     g_assert_true(window->stage->look.theme == &tri_light_theme);
     press("ctrl+t");
     g_assert_true(window->stage->look.theme == &tri_dark_theme);
@@ -48,7 +48,7 @@ static void test_remembers_the_layout(void)
     press("ctrl+t ctrl+plus 6 ctrl+3 ctrl+f ctrl+q");
     AWAIT(!window);
 
-    open_window(NULL);
+    open_window(nullptr);
     g_assert_true(window->stage->look.theme == &tri_contrast_theme);
     g_assert_cmpint(window->preferences.text_percent, ==, 110);
     g_assert_true(is_shown(TRI_VIEW_PACER));
@@ -62,7 +62,7 @@ static void test_remembers_the_layout(void)
 
 static void test_language_keeps_the_place(void)
 {
-    open_window(NULL);
+    open_window(nullptr);
     press("Right Right m Right ctrl+f Escape");
     uint64_t place = position();
     bindtextdomain("tricolor", g_getenv("CATALOGS"));
@@ -85,13 +85,13 @@ static void count_frames(gpointer frames, unsigned changes)
 
 static void test_reduced_motion(void)
 {
-    open_window(NULL);
+    open_window(nullptr);
     int frames = 0;
     gulong handler = g_signal_connect_swapped(deck, "changed", G_CALLBACK(count_frames), &frames);
     press("Right");
     AWAIT(frames > 0 && !deck->animation.length);
 
-    g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
+    g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, nullptr);
     frames = 0;
     press("Right Right Left");
     g_assert_cmpint(frames, ==, 0);
@@ -103,7 +103,7 @@ static void test_reduced_motion(void)
 static void assert_fits_projector(GtkWindow *widget)
 {
     GtkRequisition least;
-    gtk_widget_get_preferred_size(GTK_WIDGET(widget), &least, NULL);
+    gtk_widget_get_preferred_size(GTK_WIDGET(widget), &least, nullptr);
     g_assert_cmpint(least.width, <=, 1024);
     g_assert_cmpint(least.height, <=, 720);
 }
@@ -118,7 +118,7 @@ static void test_everything_fits_a_projector(void)
         {"ctrl+n", "What to run"},
         {"ctrl+e", "This step as PNG"},
     };
-    open_window(NULL);
+    open_window(nullptr);
     press("F9");
     assert_fits_projector(GTK_WINDOW(window));
     for (size_t i = 0; i < G_N_ELEMENTS(dialogs); i++) {

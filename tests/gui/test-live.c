@@ -14,16 +14,16 @@ static gint64 file_size(const char *path)
 
 static pid_t ticker_pid(const char *pulse)
 {
-    g_autofree char *text = NULL;
-    g_assert_true(g_file_get_contents(pulse, &text, NULL, NULL));
-    return (pid_t)g_ascii_strtoll(text, NULL, 10);
+    g_autofree char *text = nullptr;
+    g_assert_true(g_file_get_contents(pulse, &text, nullptr, nullptr));
+    return (pid_t)g_ascii_strtoll(text, nullptr, 10);
 }
 
 static gboolean is_stopped(pid_t pid)
 {
-    g_autofree char *path = g_strdup_printf("/proc/%d/stat", pid), *text = NULL;
-    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
-    return strstr(text, ") T ") != NULL;
+    g_autofree char *path = g_strdup_printf("/proc/%d/stat", pid), *text = nullptr;
+    g_assert_true(g_file_get_contents(path, &text, nullptr, nullptr));
+    return strstr(text, ") T ") != nullptr;
 }
 
 static void await_more_ticks(const char *pulse)
@@ -36,8 +36,8 @@ static void await_more_ticks(const char *pulse)
 static char *watch_ticker(void)
 {
     char *pulse = write_file("pulse", "", 0);
-    g_autoptr(TriJob) job = tri_job_new((const char *[]){"--", g_getenv("TICKER"), pulse, NULL});
-    open_window(NULL);
+    g_autoptr(TriJob) job = tri_job_new((const char *[]){"--", g_getenv("TICKER"), pulse, nullptr});
+    open_window(nullptr);
     tri_window_run(window, job, "ticker");
     AWAIT(!tri_deck_incoming(deck) && find_label(window->banner, "is running"));
     AWAIT(file_size(pulse) > 0);
@@ -61,7 +61,7 @@ static void test_follows_scrubs_back_and_saves(void)
     press("ctrl+s");
     choose_file(saved);
     AWAIT(!window->saving);
-    g_autoptr(TriRecording) copy = tri_recording_load(saved, NULL);
+    g_autoptr(TriRecording) copy = tri_recording_load(saved, nullptr);
     g_assert_cmpuint(tri_recording_progress(copy).steps, >=, seen);
 
     g_remove(pulse);
@@ -121,11 +121,12 @@ static void test_death_leaves_the_recording(void)
 static void test_follows_a_pipe(void)
 {
     g_autofree char *pulse = write_file("pulse", "", 0);
-    const char *argv[] = {g_getenv("TRICOLOR"), "run", "-o", "-", "--",
-                          g_getenv("TICKER"),   pulse, NULL};
+    const char *argv[] = {g_getenv("TRICOLOR"), "run", "-o",   "-", "--",
+                          g_getenv("TICKER"),   pulse, nullptr};
     int stream;
-    g_assert_true(g_spawn_async_with_pipes(NULL, (char **)argv, NULL, G_SPAWN_DEFAULT, NULL, NULL,
-                                           NULL, NULL, &stream, NULL, NULL));
+    g_assert_true(g_spawn_async_with_pipes(nullptr, (char **)argv, nullptr, G_SPAWN_DEFAULT,
+                                           nullptr, nullptr, nullptr, nullptr, &stream, nullptr,
+                                           nullptr));
     dup2(stream, STDIN_FILENO);
     close(stream);
     start_window("-");
@@ -176,7 +177,7 @@ static void test_plays_a_dump_from_its_marking(void)
 
 static void test_run_dialog(void)
 {
-    open_window(NULL);
+    open_window(nullptr);
     press("ctrl+n");
     AWAIT(dialog());
     press("Tab Tab Tab Tab ctrl+a"); /* size, collector, detail, Ps */

@@ -44,7 +44,7 @@ static gboolean ends_cycle(const struct tri_step *step)
 
 static void test_steps_both_ways(void)
 {
-    open_window(NULL);
+    open_window(nullptr);
     uint64_t ready = position(), last = deck->sides[0]->progress.steps;
     g_assert_cmpint(step_on(0)->event.code, ==, TRI_EV_READY);
     g_assert_nonnull(find_label(window->header, "When is marking done?"));
@@ -69,19 +69,19 @@ static void test_steps_both_ways(void)
 
 static void test_speaks_each_step(void)
 {
-    open_window(NULL);
+    open_window(nullptr);
     press("Right Right");
     struct tri_narration narration;
     tri_narrate(step_on(0), &narration);
     g_assert_true(gtk_widget_is_focus(GTK_WIDGET(area(TRI_VIEW_NARRATION))));
-    g_autofree char *words = g_strjoin(" ", narration.headline, narration.reason, NULL);
+    g_autofree char *words = g_strjoin(" ", narration.headline, narration.reason, nullptr);
     gtk_test_accessible_assert_property(area(TRI_VIEW_NARRATION), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                         words);
 }
 
 static void test_strides(void)
 {
-    open_window(NULL);
+    open_window(nullptr);
     uint64_t first = next_step_where(changes_stage);
     press("ctrl+Right");
     g_assert_cmpuint(position(), ==, first);
@@ -105,7 +105,7 @@ static void test_strides(void)
 
 static void test_follows_a_p(void)
 {
-    open_window(NULL);
+    open_window(nullptr);
     uint64_t barrier = next_step_where(is_barrier), ready = position();
     point_at(GTK_WIDGET(area(TRI_VIEW_QUEUES)),
              place_of(TRI_VIEW_QUEUES, (struct tri_thing){TRI_THING_P, 1}), "click 1");
@@ -121,7 +121,7 @@ static void test_follows_a_p(void)
 
 static void test_plays(void)
 {
-    open_window(NULL);
+    open_window(nullptr);
     uint64_t ready = position();
     press("bracketright bracketright space");
     g_assert_nonnull(find_label(window, "4/s"));
@@ -135,7 +135,7 @@ static void test_plays(void)
 
 static void test_breakpoints(void)
 {
-    open_window(NULL);
+    open_window(nullptr);
     press("ctrl+i");
     enter("C");
     g_assert_cmpuint(deck->selection.id, ==, object_called("C").id);
@@ -167,7 +167,7 @@ static void test_breakpoints(void)
 
 static void test_bookmarks(void)
 {
-    open_window(NULL);
+    open_window(nullptr);
     uint64_t ready = position();
     press("Right m Right Right Right m End alt+Left");
     g_assert_cmpuint(position(), ==, ready + 4);
@@ -179,7 +179,7 @@ static void test_bookmarks(void)
 
 static void test_inspector_lines_jump(void)
 {
-    open_window(NULL);
+    open_window(nullptr);
     uint64_t end = next_step_where(ends_cycle);
     tri_deck_jump(deck, 0, end);
     struct tri_thing c = object_called("C");
@@ -198,7 +198,7 @@ static void test_inspector_lines_jump(void)
 
 static void test_selects_by_keys(void)
 {
-    open_window(NULL);
+    open_window(nullptr);
     press("1");
     while (!gtk_widget_is_focus(GTK_WIDGET(area(TRI_VIEW_OBJECTS))))
         press("shift+Tab");
@@ -214,7 +214,7 @@ static void test_selects_by_keys(void)
 
 static void test_searches_events(void)
 {
-    open_window(NULL);
+    open_window(nullptr);
     uint64_t end = next_step_where(ends_cycle), ready = position();
     press("ctrl+f");
     type("cycle-end"); /* its letters are commands anywhere else */
@@ -231,7 +231,7 @@ static void test_searches_events(void)
 
 static void test_scrubs_and_zooms(void)
 {
-    open_window(NULL);
+    open_window(nullptr);
     GtkWidget *timeline = GTK_WIDGET(area(TRI_VIEW_TIMELINE));
     double width = gtk_widget_get_width(timeline), y = gtk_widget_get_height(timeline) / 2.0;
     point_at(timeline, (struct tri_xy){0.4 * width, y}, "mousedown 1");
@@ -251,7 +251,7 @@ static void test_scrubs_and_zooms(void)
 
 static void test_compares_collectors(void)
 {
-    open_window(NULL);
+    open_window(nullptr);
     press("c");
     await_recording();
     g_assert_true(step_on(0)->after->setup.green_tea);
@@ -273,13 +273,13 @@ static void test_compares_collectors(void)
 
 static void test_knocks_out_a_safeguard(void)
 {
-    open_window(NULL);
+    open_window(nullptr);
     for (int round = 0; round < 2; round++) {
-        gtk_widget_activate_action(GTK_WIDGET(window), "win.without-deletion-barrier", NULL);
+        gtk_widget_activate_action(GTK_WIDGET(window), "win.without-deletion-barrier", nullptr);
         await_recording();
         press("End");
         g_assert_cmpint(step_on(0)->after->faults > 0, ==, round == 0);
-        g_assert_cmpint(find_label(window->header, "without deletion-barrier") != NULL, ==,
+        g_assert_cmpint(find_label(window->header, "without deletion-barrier") != nullptr, ==,
                         round == 0);
     }
 }

@@ -20,5 +20,5 @@ static void tick(struct tri_g *g, void *path)
 
 int main(int argc, char **argv)
 {
-    return argc == 2 ? tri_main(NULL, tick, argv[1]) : 2;
+    return argc == 2 ? tri_main(nullptr, tick, argv[1]) : 2;
 }

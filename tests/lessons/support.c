@@ -7,7 +7,7 @@
 
 struct tri_scenario *parse(const char *text)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     struct tri_scenario *scenario = tri_scenario_parse("s", text, strlen(text), &error);
     g_assert_no_error(error);
     return scenario;
@@ -15,7 +15,7 @@ struct tri_scenario *parse(const char *text)
 
 struct tri_scenario *load(const char *name)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     struct tri_scenario *scenario = tri_scenario_load(name, &error);
     g_assert_no_error(error);
     return scenario;
@@ -37,7 +37,7 @@ struct tri_settings settings_for(const struct tri_scenario *scenario, const char
 struct tri_session *start(const struct tri_scenario *scenario, const char *options)
 {
     struct tri_settings settings = settings_for(scenario, options);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     struct tri_session *session = tri_session_new(scenario, &settings, &error);
     g_assert_no_error(error);
     return session;
@@ -48,7 +48,7 @@ static struct tri_outcome *run_into(const struct tri_scenario *scenario, const c
 {
     struct tri_settings settings = settings_for(scenario, options);
     settings.trace_fd = fd;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     struct tri_outcome *outcome = tri_scenario_run(scenario, &settings, &error);
     g_assert_no_error(error);
     return outcome;
@@ -62,11 +62,11 @@ struct tri_outcome *run(const struct tri_scenario *scenario, const char *options
 struct tri_input *record(const struct tri_scenario *scenario, const char *options,
                          struct tri_outcome **outcome)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     int fd = tri_spool_new(&error);
     g_assert_no_error(error);
     *outcome = run_into(scenario, options, fd);
-    struct tri_input *input = tri_input_open_fd(fd, "recording", NULL, &error);
+    struct tri_input *input = tri_input_open_fd(fd, "recording", nullptr, &error);
     g_assert_no_error(error);
     return input;
 }
@@ -74,7 +74,7 @@ struct tri_input *record(const struct tri_scenario *scenario, const char *option
 void assert_invariants_hold(struct tri_input *recording)
 {
     g_autoptr(TriInput) input = recording;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(TriReport) report = tri_check(input, &cli_pacer_model, &error);
     g_assert_no_error(error);
     g_assert_no_error(report->problem);

@@ -51,7 +51,7 @@ static void test_verify_marks_a_folder(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     shell_add_test("/commands/explore", test_explore_verdicts);
     shell_add_test("/commands/counterexamples", test_counterexamples_are_saved);
     shell_add_test("/commands/verify", test_verify_marks_a_folder);

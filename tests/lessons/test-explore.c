@@ -6,8 +6,8 @@ static const struct knock_out {
     const char *name, *lost;
 } knock_outs[] = {
     {"deletion-barrier", "C"}, {"insertion-barrier", "C"}, {"allocate-black", "N"},
-    {"ragged-flush", NULL},    {"flushed-work", NULL},     {"global-check", NULL},
-    {"recheck", "C"},          {"weak-gate", NULL},        {"weak-shade", "C"},
+    {"ragged-flush", nullptr}, {"flushed-work", nullptr},  {"global-check", nullptr},
+    {"recheck", "C"},          {"weak-gate", nullptr},     {"weak-shade", "C"},
     {"barrier-first", "C"},    {"tiny-mark", "T"},         {"span-release-order", "D"},
 };
 
@@ -25,7 +25,7 @@ static void test_knocked_out(const void *data)
 {
     const struct knock_out *knock_out = data;
     g_autoptr(TriScenario) scenario = load(knock_out->name);
-    g_autofree char *options = g_strconcat("without=", knock_out->name, NULL);
+    g_autofree char *options = g_strconcat("without=", knock_out->name, nullptr);
     g_autoptr(TriSession) session = start(scenario, options);
     struct tri_findings findings = explore(session);
     g_assert_cmpint(findings.verdict, ==, knock_out->lost ? TRI_VERDICT_LOST : TRI_VERDICT_SAFE);
@@ -67,7 +67,7 @@ static void test_recheck_is_the_backstop(void)
         {"ragged-flush", "C|D"}, {"flushed-work", "D"}, {"global-check", "D"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(TriScenario) scenario = load(cases[i][0]);
-        g_autofree char *options = g_strconcat("without=recheck,", cases[i][0], NULL);
+        g_autofree char *options = g_strconcat("without=recheck,", cases[i][0], nullptr);
         g_autoptr(TriSession) session = start(scenario, options);
         g_assert_cmpint(explore(session).verdict, ==, TRI_VERDICT_LOST);
         g_autoptr(TriOutcome) outcome = tri_session_outcome(session);
@@ -75,7 +75,7 @@ static void test_recheck_is_the_backstop(void)
     }
 }
 
-static bool stop(G_GNUC_UNUSED const struct tri_findings *so_far, G_GNUC_UNUSED void *context)
+static bool stop([[maybe_unused]] const struct tri_findings *so_far, [[maybe_unused]] void *context)
 {
     return false;
 }
@@ -135,18 +135,18 @@ static void test_recording_a_session_changes_nothing(void)
     explore(session);
     for (size_t made = tri_session_moves_made(session); made-- > 0;) {
         tri_session_rewind(session, made);
-        int fd = tri_spool_new(NULL);
-        g_assert_true(tri_session_record(session, fd, NULL));
-        assert_invariants_hold(tri_input_open_fd(fd, "recording", NULL, NULL));
+        int fd = tri_spool_new(nullptr);
+        g_assert_true(tri_session_record(session, fd, nullptr));
+        assert_invariants_hold(tri_input_open_fd(fd, "recording", nullptr, nullptr));
     }
 }
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     for (size_t i = 0; i < G_N_ELEMENTS(knock_outs); i++) {
-        g_autofree char *without = g_strconcat("/explore/without/", knock_outs[i].name, NULL);
-        g_autofree char *intact = g_strconcat("/explore/intact/", knock_outs[i].name, NULL);
+        g_autofree char *without = g_strconcat("/explore/without/", knock_outs[i].name, nullptr);
+        g_autofree char *intact = g_strconcat("/explore/intact/", knock_outs[i].name, nullptr);
         g_test_add_data_func(without, &knock_outs[i], test_knocked_out);
         g_test_add_data_func(intact, &knock_outs[i], test_intact);
     }

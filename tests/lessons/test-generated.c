@@ -71,7 +71,7 @@ static struct tri_scenario *generate(unsigned seed, struct shape shape)
 {
     static const char *const objects[] = {"A", "B", "C", "C", "nil"};
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     g_string_append_printf(text, "procs %d\n", shape.procs);
     if (shape.whole_language) {
         add_settings(text, random);
@@ -141,7 +141,7 @@ static void test_pruning_changes_no_verdict(void)
 /* The states that one move leads to, and who makes each move. */
 static uint64_t hash_successors(struct machine *machine)
 {
-    struct tri_snapshot *snapshot = machine_save(machine, NULL);
+    struct tri_snapshot *snapshot = machine_save(machine, nullptr);
     uint64_t hash = 0;
     for (size_t i = 0; i < machine->move_count; i++) {
         struct mover mover = machine_mover(machine, i);
@@ -161,7 +161,7 @@ static unsigned walk_comparing(struct machine *machine, GHashTable *futures, GRa
         void *state = GSIZE_TO_POINTER(machine_fingerprint(machine));
         void *future = GSIZE_TO_POINTER(hash_successors(machine));
         void *known;
-        if (g_hash_table_lookup_extended(futures, state, NULL, &known)) {
+        if (g_hash_table_lookup_extended(futures, state, nullptr, &known)) {
             g_assert_true(known == future);
             met_again++;
         }
@@ -179,9 +179,9 @@ static void test_equal_states_have_equal_futures(const void *design)
         struct shape shape = {1 + seed % 3, 1 + seed % 2, 3, true};
         g_autoptr(TriScenario) scenario = generate(seed, shape);
         struct tri_settings settings = settings_for(scenario, design);
-        struct machine *machine = machine_new(scenario, &settings, NULL);
-        struct tri_snapshot *beginning = machine_save(machine, NULL);
-        g_autoptr(GHashTable) futures = g_hash_table_new(NULL, NULL);
+        struct machine *machine = machine_new(scenario, &settings, nullptr);
+        struct tri_snapshot *beginning = machine_save(machine, nullptr);
+        g_autoptr(GHashTable) futures = g_hash_table_new(nullptr, nullptr);
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         unsigned met_again = 0;
         for (unsigned walk = 0; walk < rounds(10); walk++) {
@@ -190,7 +190,7 @@ static void test_equal_states_have_equal_futures(const void *design)
         }
         g_assert_cmpuint(met_again, >, 0);
         free(beginning);
-        machine_free(machine, NULL);
+        machine_free(machine, nullptr);
     }
 }
 
@@ -201,7 +201,7 @@ static void test_knock_outs_corrupt_nothing(void)
     for (unsigned seed = 0; seed < rounds(1500); seed++) {
         struct shape shape = {1 + seed % 3, 2 + seed % 3, 10, true};
         g_autoptr(TriScenario) scenario = generate(seed, shape);
-        g_autoptr(GString) options = g_string_new(NULL);
+        g_autoptr(GString) options = g_string_new(nullptr);
         g_string_printf(options, "collector=%s",
                         tri_setting_word("collector", seed / 3 % 2 ? 7 : seed / 6 % 8));
         if (seed % 5) /* or else the default schedule, which must end too */
@@ -219,10 +219,10 @@ static void test_knock_outs_corrupt_nothing(void)
 
 static void add_design(const char *name, char *design)
 {
-    g_autofree char *random = g_strconcat("/generated/random-schedules/", name, NULL);
-    g_autofree char *every = g_strconcat("/generated/every-schedule/", name, NULL);
+    g_autofree char *random = g_strconcat("/generated/random-schedules/", name, nullptr);
+    g_autofree char *every = g_strconcat("/generated/every-schedule/", name, nullptr);
     g_test_add_data_func_full(random, g_strdup(design), test_random_schedules, g_free);
-    g_autofree char *futures = g_strconcat("/generated/equal-futures/", name, NULL);
+    g_autofree char *futures = g_strconcat("/generated/equal-futures/", name, nullptr);
     g_test_add_data_func_full(futures, g_strdup(design), test_equal_states_have_equal_futures,
                               g_free);
     g_test_add_data_func_full(every, design, test_every_schedule, g_free);
@@ -230,10 +230,10 @@ static void add_design(const char *name, char *design)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     for (size_t i = 0; tri_setting_word("collector", i); i++) {
         const char *release = tri_setting_word("collector", i);
-        add_design(release, g_strconcat("collector=", release, NULL));
+        add_design(release, g_strconcat("collector=", release, nullptr));
     }
     add_design("pure-deletion", g_strdup("barrier=deletion stacks=first-pause"));
     g_test_add_func("/generated/pruning", test_pruning_changes_no_verdict);

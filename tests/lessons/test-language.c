@@ -3,7 +3,7 @@
 
 static void assert_refused(const char *text, size_t length, const char *start)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_assert_null(tri_scenario_parse("s", text, length, &error));
     g_assert_error(error, TRI_SCENARIO_ERROR, TRI_SCENARIO_ERROR_TEXT);
     g_autofree char *found = g_strndup(error->message, strlen(start));
@@ -72,7 +72,7 @@ static void test_errors_give_place_cause_and_hint(void)
 
 static char *repeated(const char *before, const char *stem, unsigned count, const char *after)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (unsigned i = 0; i < count; i++)
         g_string_append_printf(text, "%s%u%s", stem, i, after);
     g_string_prepend(text, before);
@@ -102,7 +102,7 @@ static void test_limits_are_exact(void)
 
         g_autofree char *more =
             repeated(cases[i].before, cases[i].stem, cases[i].limit + 1, cases[i].after);
-        g_autoptr(GError) error = NULL;
+        g_autoptr(GError) error = nullptr;
         g_assert_null(tri_scenario_parse("s", more, strlen(more), &error));
         g_assert_nonnull(strstr(error->message, cases[i].cause));
     }
@@ -182,13 +182,13 @@ static void test_damaged_text_does_no_harm(void)
     for (size_t from = 0; whole[from]; from++) {
         for (size_t count = 1; count <= MIN(8, strlen(whole + from)); count += 7) {
             g_autoptr(GString) text = g_string_erase(g_string_new(whole), from, count);
-            g_autoptr(GError) error = NULL;
+            g_autoptr(GError) error = nullptr;
             g_autoptr(TriScenario) scenario = tri_scenario_parse("s", text->str, text->len, &error);
             g_assert_true(!scenario != !error);
             if (scenario) {
                 struct tri_settings settings = settings_for(scenario, "");
                 g_autoptr(TriOutcome) outcome = tri_scenario_run(scenario, &settings, &error);
-                g_assert_true(outcome ? outcome->lost->len == 0 : error != NULL);
+                g_assert_true(outcome ? outcome->lost->len == 0 : error != nullptr);
                 accepted++;
             }
         }
@@ -198,7 +198,7 @@ static void test_damaged_text_does_no_harm(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/language/errors", test_errors_give_place_cause_and_hint);
     g_test_add_func("/language/limits", test_limits_are_exact);
     g_test_add_func("/language/explosive-text", test_explosive_text_is_refused);

@@ -91,7 +91,7 @@ static void test_impossible_set_up_is_an_error(void)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(TriScenario) scenario = parse(cases[i][0]);
         struct tri_settings settings = settings_for(scenario, "");
-        g_autoptr(GError) error = NULL;
+        g_autoptr(GError) error = nullptr;
         g_assert_null(tri_scenario_run(scenario, &settings, &error));
         g_assert_true(g_str_has_prefix(error->message, cases[i][1]));
     }
@@ -155,9 +155,9 @@ static void test_until_stops_at_once(void)
 
 static GBytes *recorded_bytes(const struct tri_scenario *scenario, const char *options)
 {
-    g_autoptr(TriOutcome) outcome = NULL;
+    g_autoptr(TriOutcome) outcome = nullptr;
     g_autoptr(TriInput) input = record(scenario, options, &outcome);
-    return tri_input_bytes(input, NULL, NULL);
+    return tri_input_bytes(input, nullptr, nullptr);
 }
 
 static void test_seed_decides_the_recording(void)
@@ -191,8 +191,8 @@ static void test_shipped_scenarios(void)
 
 static void test_manual_examples(void)
 {
-    g_autofree char *manual = NULL;
-    g_assert_true(g_file_get_contents(MANUAL, &manual, NULL, NULL));
+    g_autofree char *manual = nullptr;
+    g_assert_true(g_file_get_contents(MANUAL, &manual, nullptr, nullptr));
     g_auto(GStrv) pieces = g_strsplit(manual, "```scenario\n", -1);
     g_assert_cmpuint(g_strv_length(pieces), >, 3);
     for (char **piece = pieces + 1; *piece; piece++) {
@@ -228,7 +228,7 @@ static void test_session_undoes_and_writes(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/run/statements", test_statements);
     g_test_add_func("/run/panics", test_panics_end_one_goroutine);
     g_test_add_func("/run/impossible-set-up", test_impossible_set_up_is_an_error);

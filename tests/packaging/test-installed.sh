@@ -53,12 +53,12 @@ build_example() {
 }
 
 example_builds_as_c() {
-    build_example --shared cc -std=c11 -pedantic
+    build_example --shared cc -std=c23 -pedantic
     LD_LIBRARY_PATH=$lib expect "$example_output" ./example 2500
 }
 
 example_builds_as_cxx() {
-    build_example --shared c++ -std=c++20 -x c++
+    build_example --shared c++ -std=c++23 -x c++
     LD_LIBRARY_PATH=$lib expect "$example_output" ./example 2500
 }
 

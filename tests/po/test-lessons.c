@@ -11,14 +11,14 @@ static int compare_words(const void *a, const void *b)
 /* What no translation may change: figures and code. Their order is the language's own. */
 static char *fixed_parts(const char *markup)
 {
-    g_autoptr(GRegex) fixed = g_regex_new("\\{\\w+\\}|<tt>.*?</tt>", 0, 0, NULL);
+    g_autoptr(GRegex) fixed = g_regex_new("\\{\\w+\\}|<tt>.*?</tt>", 0, 0, nullptr);
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GMatchInfo) match = NULL;
+    g_autoptr(GMatchInfo) match = nullptr;
     for (g_regex_match(fixed, markup, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL))
+         g_match_info_next(match, nullptr))
         g_ptr_array_add(parts, g_match_info_fetch(match, 0));
     g_ptr_array_sort(parts, compare_words);
-    g_ptr_array_add(parts, NULL);
+    g_ptr_array_add(parts, nullptr);
     return g_strjoinv(" ", (char **)parts->pdata);
 }
 
@@ -59,7 +59,7 @@ static void assert_same_page(const struct tri_script_page *english,
 static void assert_same_lesson(const struct tri_lesson *english)
 {
     g_test_message("%s", english->name);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(TriLesson) translated = tri_lesson_load(english->name, &error);
     g_assert_no_error(error);
     g_assert_cmpstr(translated->goal, !=, english->goal);
@@ -84,9 +84,9 @@ static void test_language(gconstpointer language)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, nullptr);
     for (int i = 1; i < argc; i++) {
-        g_autofree char *path = g_strconcat("/translated-lessons/", argv[i], NULL);
+        g_autofree char *path = g_strconcat("/translated-lessons/", argv[i], nullptr);
         g_test_add_data_func(path, argv[i], test_language);
     }
     return g_test_run();

@@ -102,18 +102,18 @@ GBytes *dump_end(struct dump_writer *writer)
 
 struct tri_go_dump *dump_read(const void *data, size_t size, GError **error)
 {
-    int fd = tri_spool_new(NULL);
+    int fd = tri_spool_new(nullptr);
     g_assert_cmpint(write(fd, data, size), ==, size);
-    g_autoptr(TriInput) input = tri_input_open_fd(fd, "test.dump", NULL, error);
-    return input ? tri_go_dump_read(input, error) : NULL;
+    g_autoptr(TriInput) input = tri_input_open_fd(fd, "test.dump", nullptr, error);
+    return input ? tri_go_dump_read(input, error) : nullptr;
 }
 
 struct tri_go_dump *dump_end_and_read(struct dump_writer *writer)
 {
     g_autoptr(GBytes) bytes = dump_end(writer);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     struct tri_go_dump *dump =
-        dump_read(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), &error);
+        dump_read(g_bytes_get_data(bytes, nullptr), g_bytes_get_size(bytes), &error);
     g_assert_no_error(error);
     return dump;
 }
@@ -125,8 +125,8 @@ void for_each_corpus_dump(void (*check)(const struct tri_go_dump *dump, struct e
         g_test_skip("no corpus");
         return;
     }
-    g_autofree char *index_path = g_build_filename(corpus, "expected.json", NULL);
-    json_t *index = json_load_file(index_path, 0, NULL), *figures;
+    g_autofree char *index_path = g_build_filename(corpus, "expected.json", nullptr);
+    json_t *index = json_load_file(index_path, 0, nullptr), *figures;
     const char *name;
     int checked = 0;
     json_object_foreach(index, name, figures)
@@ -136,9 +136,9 @@ void for_each_corpus_dump(void (*check)(const struct tri_go_dump *dump, struct e
                         &objects, "reachable_bytes", &bytes) != 0)
             continue;
         g_test_message("%s", name);
-        g_autofree char *path = g_build_filename(corpus, name, NULL);
-        g_autoptr(GError) error = NULL;
-        g_autoptr(TriInput) input = tri_input_open(path, NULL, &error);
+        g_autofree char *path = g_build_filename(corpus, name, nullptr);
+        g_autoptr(GError) error = nullptr;
+        g_autoptr(TriInput) input = tri_input_open(path, nullptr, &error);
         g_assert_no_error(error);
         g_autoptr(TriGoDump) dump = tri_go_dump_read(input, &error);
         g_assert_no_error(error);

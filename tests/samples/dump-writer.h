@@ -4,8 +4,8 @@
 #include "trace/go/heapdump.h"
 
 #define SECRET "hunter2!" /* fills every byte that is not a pointer */
-#define HEAP UINT64_C(0x10000000)
-#define PAGE UINT64_C(8192)
+constexpr uint64_t HEAP = 0x10000000;
+constexpr uint64_t PAGE = 8192;
 
 struct dump_writer {
     GByteArray *bytes;
@@ -20,7 +20,7 @@ struct slot {
 /* An array of slots and their count, as two arguments. */
 #define SLOTS(...) \
     (struct slot[]){__VA_ARGS__}, sizeof(struct slot[]){__VA_ARGS__} / sizeof(struct slot)
-#define NO_SLOTS NULL, 0
+#define NO_SLOTS nullptr, 0
 
 struct dump_writer dump_begin(const char *version, unsigned word_size, bool big_endian);
 void dump_number(struct dump_writer *writer, uint64_t number);

@@ -6,8 +6,8 @@
 
 static GPtrArray *explain(const struct tri_go_dump *dump)
 {
-    g_autoptr(GError) error = NULL;
-    GPtrArray *tables = tri_explain_dump(dump, NULL, &error);
+    g_autoptr(GError) error = nullptr;
+    GPtrArray *tables = tri_explain_dump(dump, nullptr, &error);
     g_assert_no_error(error);
     return tables;
 }
@@ -91,7 +91,7 @@ static void test_empty_heap(void)
     for (size_t i = 0; i < tables->len; i++)
         g_assert_null(strstr(((struct tri_heap_table *)tables->pdata[i])->reading, "nan"));
     g_assert_cmpuint(table_of(tables, "retainers")->rows->len, ==, 0);
-    g_assert_cmpuint(sum_of(table_of(tables, "markers"), NULL, "visits"), ==, 0);
+    g_assert_cmpuint(sum_of(table_of(tables, "markers"), nullptr, "visits"), ==, 0);
 }
 
 static void test_long_list(void)
@@ -104,7 +104,7 @@ static void test_long_list(void)
     g_autoptr(TriHeapGraph) graph = tri_heap_graph_new(dump);
     g_autoptr(TriHeapTable) chains = tri_heap_chains(graph);
     g_autoptr(TriHeapTable) retainers = tri_heap_retainers(graph);
-    g_assert_cmpuint(sum_of(chains, NULL, "length"), ==, LENGTH);
+    g_assert_cmpuint(sum_of(chains, nullptr, "length"), ==, LENGTH);
     g_assert_cmpuint(sum_of(retainers, "global 0x5000", "objects"), ==, LENGTH);
 }
 
@@ -155,7 +155,7 @@ static void test_keepers_against_removal(void)
         g_autoptr(TriHeapGraph) graph = tri_heap_graph_new(dump);
         g_autofree uint32_t *keepers = tri_heap_keepers(graph);
         for (uint32_t removed = 1; removed < graph->node_count; removed++) {
-            bool seen[64] = {0};
+            bool seen[64] = {};
             seen[removed] = true;
             reach(graph, TRI_HEAP_TOP, seen);
             for (uint32_t node = graph->first_object; node < graph->node_count; node++) {
@@ -176,10 +176,10 @@ static void check_totals(const struct tri_go_dump *dump, struct expected expecte
     const char *const whole[] = {"size_classes", "occupancy"};
     for (size_t i = 0; i < G_N_ELEMENTS(whole); i++) {
         const struct tri_heap_table *table = table_of(tables, whole[i]);
-        g_assert_cmpuint(sum_of(table, NULL, "live_objects"), ==, expected.reachable_objects);
-        g_assert_cmpuint(sum_of(table, NULL, "live_bytes"), ==, expected.reachable_bytes);
+        g_assert_cmpuint(sum_of(table, nullptr, "live_objects"), ==, expected.reachable_objects);
+        g_assert_cmpuint(sum_of(table, nullptr, "live_bytes"), ==, expected.reachable_bytes);
     }
-    g_assert_cmpuint(sum_of(table_of(tables, "retainers"), NULL, "bytes"), <=,
+    g_assert_cmpuint(sum_of(table_of(tables, "retainers"), nullptr, "bytes"), <=,
                      expected.reachable_bytes);
     g_assert_cmpuint(sum_of(table_of(tables, "markers"), "green-tea", "visits"), <,
                      sum_of(table_of(tables, "markers"), "object", "visits"));
@@ -192,7 +192,7 @@ static void test_corpus(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/explain/known-heap", test_known_heap);
     g_test_add_func("/explain/empty-heap", test_empty_heap);
     g_test_add_func("/explain/long-list", test_long_list);

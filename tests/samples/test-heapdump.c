@@ -122,8 +122,8 @@ static void test_cut_anywhere(void)
     size_t roots_end = writer.bytes->len;
     g_autoptr(GBytes) bytes = dump_end(&writer);
     for (size_t size = strlen(TRI_GO_DUMP_MAGIC); size < g_bytes_get_size(bytes); size++) {
-        g_autoptr(GError) error = NULL;
-        g_autoptr(TriGoDump) dump = dump_read(g_bytes_get_data(bytes, NULL), size, &error);
+        g_autoptr(GError) error = nullptr;
+        g_autoptr(TriGoDump) dump = dump_read(g_bytes_get_data(bytes, nullptr), size, &error);
         if (size > roots_end) {
             g_assert_no_error(error);
             g_assert_true(dump->truncated);
@@ -180,8 +180,8 @@ static void test_damage_is_located(void)
         write_damage(&writer, kind);
         g_autoptr(GBytes) bytes = dump_end(&writer);
 
-        g_autoptr(GError) error = NULL;
-        g_assert_null(dump_read(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), &error));
+        g_autoptr(GError) error = nullptr;
+        g_assert_null(dump_read(g_bytes_get_data(bytes, nullptr), g_bytes_get_size(bytes), &error));
         g_assert_error(error, TRI_READ_ERROR, TRI_READ_DAMAGED);
         if (!g_pattern_match_simple(pattern, error->message))
             g_test_fail_printf("\"%s\" is not like \"%s\"", error->message, pattern);
@@ -200,7 +200,7 @@ static void test_changed_bytes(void)
         for (int i = 0; i <= round % 3; i++)
             changed[g_rand_int_range(random, 16, (int)roots_end)] = (guint8)g_rand_int(random);
 
-        g_autoptr(GError) error = NULL;
+        g_autoptr(GError) error = nullptr;
         g_autoptr(TriGoDump) dump = dump_read(changed, size, &error);
         if (dump)
             g_assert_cmpuint(dump->reachable_bytes, <=, dump->object_bytes);
@@ -211,7 +211,7 @@ static void test_changed_bytes(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/heapdump/corpus", test_corpus);
     g_test_add_func("/heapdump/every-root", test_every_root);
     g_test_add_func("/heapdump/spans", test_spans);

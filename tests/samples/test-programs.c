@@ -23,14 +23,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
 static struct outcome run(const char *settings, const char *command)
 {
     g_auto(GStrv) environment = g_strsplit(settings, " ", -1);
-    g_auto(GStrv) argv = NULL;
-    g_assert_true(g_shell_parse_argv(command, NULL, &argv, NULL));
+    g_auto(GStrv) argv = nullptr;
+    g_assert_true(g_shell_parse_argv(command, nullptr, &argv, nullptr));
     g_autofree char *name = argv[0];
-    argv[0] = g_build_filename(g_getenv("SAMPLES"), name, NULL);
+    argv[0] = g_build_filename(g_getenv("SAMPLES"), name, nullptr);
 
     struct outcome outcome;
-    g_autoptr(GError) error = NULL;
-    g_spawn_sync(NULL, argv, environment, G_SPAWN_DEFAULT, NULL, NULL, &outcome.output,
+    g_autoptr(GError) error = nullptr;
+    g_spawn_sync(nullptr, argv, environment, G_SPAWN_DEFAULT, nullptr, nullptr, &outcome.output,
                  &outcome.messages, &outcome.status, &error);
     g_assert_no_error(error);
     g_test_message("%s %s: %s%s", settings, command, outcome.output, outcome.messages);
@@ -43,7 +43,7 @@ static double value_of(const char *line, const char *key)
 {
     const char *pair = strstr(line, key);
     g_assert_nonnull(pair);
-    return g_ascii_strtod(pair + strlen(key), NULL);
+    return g_ascii_strtod(pair + strlen(key), nullptr);
 }
 
 static const struct expectation {
@@ -144,11 +144,11 @@ static void test_memory_comes_back_after_a_burst(void)
 
 static struct outcome run_json_on(const char *text)
 {
-    g_autofree char *path = NULL;
-    g_close(g_file_open_tmp("sample-XXXXXX.json", &path, NULL), NULL);
-    g_assert_true(g_file_set_contents(path, text, -1, NULL));
+    g_autofree char *path = nullptr;
+    g_close(g_file_open_tmp("sample-XXXXXX.json", &path, nullptr), nullptr);
+    g_assert_true(g_file_set_contents(path, text, -1, nullptr));
     g_autofree char *quoted = g_shell_quote(path);
-    g_autofree char *command = g_strconcat("json ", quoted, NULL);
+    g_autofree char *command = g_strconcat("json ", quoted, nullptr);
     struct outcome outcome = run("TRICOLOR_CHECKMARK=1", command);
     g_remove(path);
     return outcome;
@@ -157,7 +157,7 @@ static struct outcome run_json_on(const char *text)
 static void test_json_documents(void)
 {
     g_autofree char *opening = g_strnfill(2000, '['), *closing = g_strnfill(2000, ']');
-    g_autofree char *deep = g_strconcat(opening, "7", closing, NULL);
+    g_autofree char *deep = g_strconcat(opening, "7", closing, nullptr);
     const struct {
         const char *text;
         double values, depth, sum;
@@ -215,10 +215,10 @@ static void test_catalog_lists_every_program(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     for (size_t i = 0; i < G_N_ELEMENTS(expectations); i++) {
-        g_autofree char *output = g_strconcat("/samples/output/", expectations[i].name, NULL);
-        g_autofree char *stress = g_strconcat("/samples/stress/", expectations[i].name, NULL);
+        g_autofree char *output = g_strconcat("/samples/output/", expectations[i].name, nullptr);
+        g_autofree char *stress = g_strconcat("/samples/stress/", expectations[i].name, nullptr);
         g_test_add_data_func(output, &expectations[i], test_output);
         g_test_add_data_func(stress, &expectations[i], test_no_root_is_forgotten);
     }

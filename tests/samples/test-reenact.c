@@ -17,7 +17,7 @@ static struct tri_settings settings_for(enum tri_driver driver, enum tri_marker 
 static struct tri_stats reenact(const struct tri_go_dump *dump, struct tri_settings settings)
 {
     struct tri_stats stats;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     tri_reenact(dump, &settings, &stats, &error);
     g_assert_no_error(error);
     g_assert_cmpuint(stats.cycles, ==, 1);
@@ -87,7 +87,7 @@ static void test_empty_heap(void)
 {
     struct dump_writer writer = dump_begin("go1.26.2", 8, false);
     g_autoptr(TriGoDump) dump = dump_end_and_read(&writer);
-    check_marked(dump, (struct expected){0});
+    check_marked(dump, (struct expected){});
 }
 
 /* Three spans of one class, with 3, 1 and 5 objects of differing layouts, and one root. */
@@ -104,12 +104,13 @@ static void test_recording(void)
 
     struct tri_settings settings = settings_for(TRI_SEEDED, TRI_GREEN_TEA);
     settings.detail = TRI_DETAIL_GRAPH;
-    settings.trace_fd = tri_spool_new(NULL);
+    settings.trace_fd = tri_spool_new(nullptr);
     reenact(dump, settings);
 
-    g_autoptr(TriInput) input = tri_input_open_fd((int)settings.trace_fd, "recording", NULL, NULL);
-    g_autoptr(TriReader) reader = tri_reader_new(input, NULL, NULL);
-    g_autoptr(GString) story = g_string_new(NULL);
+    g_autoptr(TriInput) input =
+        tri_input_open_fd((int)settings.trace_fd, "recording", nullptr, nullptr);
+    g_autoptr(TriReader) reader = tri_reader_new(input, nullptr, nullptr);
+    g_autoptr(GString) story = g_string_new(nullptr);
     for (const struct tri_event *event; (event = tri_reader_next(reader));) {
         const struct tri_event_spec *spec = &tri_event_specs[event->code];
         if (event->code == TRI_EV_REENACTMENT || event->code == TRI_EV_READY ||
@@ -141,14 +142,14 @@ static void test_heap_too_small(void)
     struct tri_settings settings = settings_for(TRI_THREADED, TRI_GREEN_TEA);
     settings.max_heap = 64 << 20;
     struct tri_stats stats;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_assert_false(tri_reenact(dump, &settings, &stats, &error));
     g_assert_error(error, G_IO_ERROR, G_IO_ERROR_NO_SPACE);
 }
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/reenact/corpus", test_corpus);
     g_test_add_func("/reenact/every-size", test_every_size);
     g_test_add_func("/reenact/small-objects-stay-apart", test_small_objects_stay_apart);

@@ -11,7 +11,7 @@ struct tape tape_on(int fd)
 
 struct tape tape_new(void)
 {
-    return tape_on(tri_spool_new(NULL));
+    return tape_on(tri_spool_new(nullptr));
 }
 
 uint64_t tape_put(struct tape *tape, struct tri_event event)
@@ -37,7 +37,7 @@ void tape_name(struct tape *tape, enum tri_named what, uint64_t which, const cha
 struct tri_input *tape_input(struct tape *tape)
 {
     g_assert_cmpint(tri_encoder_finish(tape->encoder), ==, 0);
-    struct tri_input *input = tri_input_open_fd(tape->fd, "test", NULL, NULL);
+    struct tri_input *input = tri_input_open_fd(tape->fd, "test", nullptr, nullptr);
     g_assert_nonnull(input);
     return input;
 }
@@ -45,12 +45,12 @@ struct tri_input *tape_input(struct tape *tape)
 GBytes *tape_bytes(struct tape *tape)
 {
     g_autoptr(TriInput) input = tape_input(tape);
-    return tri_input_bytes(input, NULL, NULL);
+    return tri_input_bytes(input, nullptr, nullptr);
 }
 
 struct tri_recording *recording_of(struct tri_input *input)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     struct tri_recording *recording = tri_recording_new(input, &error);
     g_assert_no_error(error);
     tri_recording_index(recording);
@@ -69,9 +69,9 @@ struct tri_recording *tape_recording(struct tape *tape)
 
 struct tri_input *input_of(const void *bytes, size_t size, GError **error)
 {
-    int fd = tri_spool_new(NULL);
+    int fd = tri_spool_new(nullptr);
     g_assert_true(tri_write_all(fd, bytes, size));
-    return tri_input_open_fd(fd, "test", NULL, error);
+    return tri_input_open_fd(fd, "test", nullptr, error);
 }
 
 enum { NOISE_PS = 3, NOISE_SPANS = 6, NOISE_SLOTS = 130 };

@@ -20,8 +20,9 @@ static struct tri_recording *noise_recording(guint32 seed, unsigned chunks, unsi
 /* What a player gives, one step at a time: every `stride`th state and the one before it. */
 static GHashTable *played_states(struct tri_recording *recording, uint64_t stride)
 {
-    GHashTable *states = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)tri_state_unref);
-    g_autoptr(TriPlayer) player = tri_player_new(tri_recording_input(recording), NULL, NULL);
+    GHashTable *states =
+        g_hash_table_new_full(nullptr, nullptr, nullptr, (GDestroyNotify)tri_state_unref);
+    g_autoptr(TriPlayer) player = tri_player_new(tri_recording_input(recording), nullptr, nullptr);
     for (bool more = true; more;) {
         const struct tri_event *event = tri_player_next(player);
         const struct tri_state *state = tri_player_state(player);
@@ -85,7 +86,7 @@ static void *seek_about(void *data)
             assert_at(cursor, seeker->states, (uint64_t)stop * STRIDE);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static void test_seeks_from_several_threads(void)
@@ -102,8 +103,8 @@ static void test_seeks_from_several_threads(void)
                      tri_recording_progress(recording).steps);
 }
 
-static bool is_free(G_GNUC_UNUSED const struct tri_state *before, const struct tri_event *event,
-                    G_GNUC_UNUSED void *data)
+static bool is_free([[maybe_unused]] const struct tri_state *before, const struct tri_event *event,
+                    [[maybe_unused]] void *data)
 {
     return event->code == TRI_EV_FREE;
 }
@@ -118,12 +119,12 @@ static void test_runs_to_what_passes_a_sieve(void)
     while (tri_cursor_forward(slow) && tri_cursor_step(slow)->number <= last) {
         if (tri_cursor_step(slow)->event.code != TRI_EV_FREE)
             continue;
-        g_assert_true(tri_cursor_forward_to(fast, last, is_free, NULL));
+        g_assert_true(tri_cursor_forward_to(fast, last, is_free, nullptr));
         assert_at(fast, states, tri_cursor_step(slow)->number);
         found++;
     }
     g_assert_cmpuint(found, >, 10);
-    g_assert_false(tri_cursor_forward_to(fast, last, is_free, NULL));
+    g_assert_false(tri_cursor_forward_to(fast, last, is_free, nullptr));
     assert_at(fast, states, last);
 }
 
@@ -153,8 +154,8 @@ static void test_a_step_shares_what_it_leaves_alone(void)
 
 static struct tri_recording *watch(int fd)
 {
-    g_autoptr(TriInput) input = tri_input_open_fd(fd, "live", NULL, NULL);
-    struct tri_recording *recording = tri_recording_new(input, NULL);
+    g_autoptr(TriInput) input = tri_input_open_fd(fd, "live", nullptr, nullptr);
+    struct tri_recording *recording = tri_recording_new(input, nullptr);
     tri_recording_index_in_background(recording);
     return recording;
 }
@@ -178,14 +179,14 @@ static void follow(struct tape *tape, struct tri_recording *recording)
 
 static void assert_saves_whole(struct tri_recording *recording)
 {
-    g_autofree char *path = NULL;
-    close(g_file_open_tmp(NULL, &path, NULL));
-    g_assert_true(tri_recording_save(recording, path, NULL, NULL));
+    g_autofree char *path = nullptr;
+    close(g_file_open_tmp(nullptr, &path, nullptr));
+    g_assert_true(tri_recording_save(recording, path, nullptr, nullptr));
     g_autoptr(GCancellable) cancelled = g_cancellable_new();
     g_cancellable_cancel(cancelled);
-    g_assert_false(tri_recording_save(recording, path, cancelled, NULL));
+    g_assert_false(tri_recording_save(recording, path, cancelled, nullptr));
 
-    g_autoptr(TriRecording) saved = tri_recording_load(path, NULL);
+    g_autoptr(TriRecording) saved = tri_recording_load(path, nullptr);
     g_assert_null(tri_recording_problem(saved));
     g_assert_cmpuint(tri_recording_progress(saved).steps, ==,
                      tri_recording_progress(recording).steps);
@@ -195,7 +196,7 @@ static void assert_saves_whole(struct tri_recording *recording)
 static void test_follows_a_pipe_until_its_writer_dies(void)
 {
     int ends[2];
-    g_assert_true(g_unix_open_pipe(ends, FD_CLOEXEC, NULL));
+    g_assert_true(g_unix_open_pipe(ends, FD_CLOEXEC, nullptr));
     struct tape tape = tape_on(ends[1]);
     g_autoptr(TriRecording) recording = watch(ends[0]);
     follow(&tape, recording);
@@ -213,7 +214,7 @@ static void test_follows_a_pipe_until_its_writer_dies(void)
 static void test_cancelling_hangs_up_a_pipe(void)
 {
     int ends[2];
-    g_assert_true(g_unix_open_pipe(ends, FD_CLOEXEC, NULL));
+    g_assert_true(g_unix_open_pipe(ends, FD_CLOEXEC, nullptr));
     struct tape tape = tape_on(ends[1]);
     g_autoptr(TriRecording) recording = watch(ends[0]);
     follow(&tape, recording);
@@ -249,7 +250,7 @@ static void test_follows_a_growing_file(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/cursor/steps-both-ways", test_steps_both_ways);
     g_test_add_func("/cursor/seeks-from-several-threads", test_seeks_from_several_threads);
     g_test_add_func("/cursor/runs-to-what-passes-a-sieve", test_runs_to_what_passes_a_sieve);

@@ -78,7 +78,7 @@ static void append_vocabularies(GString *page)
 static char *read_page(void)
 {
     char *page;
-    g_assert_true(g_file_get_contents(page_path, &page, NULL, NULL));
+    g_assert_true(g_file_get_contents(page_path, &page, nullptr, nullptr));
     return page;
 }
 
@@ -108,10 +108,10 @@ static void test_is_current(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     if (argc == 2 && g_str_equal(argv[1], "update")) {
         g_autofree char *page = current_page();
-        return !g_file_set_contents(page_path, page, -1, NULL);
+        return !g_file_set_contents(page_path, page, -1, nullptr);
     }
     g_test_add_func("/format-page/is-current", test_is_current);
     return g_test_run();

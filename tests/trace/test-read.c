@@ -18,36 +18,37 @@ static GBytes *gzip(const void *bytes, size_t size)
     size_t room = size + size / 8 + 100, taken, made;
     char *packed = g_malloc(room);
     g_assert_cmpint(g_converter_convert(packer, bytes, size, packed, room, G_CONVERTER_INPUT_AT_END,
-                                        &taken, &made, NULL),
+                                        &taken, &made, nullptr),
                     ==, G_CONVERTER_FINISHED);
     return g_bytes_new_take(packed, made);
 }
 
 static struct tri_input *input_of_bytes(GBytes *bytes, GError **error)
 {
-    return input_of(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
+    return input_of(g_bytes_get_data(bytes, nullptr), g_bytes_get_size(bytes), error);
 }
 
 /* The bytes must fit a pipe's buffer. */
 static struct tri_input *pipe_of(GBytes *bytes)
 {
     int ends[2];
-    g_assert_true(g_unix_open_pipe(ends, FD_CLOEXEC, NULL));
-    g_assert_true(tri_write_all(ends[1], g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)));
+    g_assert_true(g_unix_open_pipe(ends, FD_CLOEXEC, nullptr));
+    g_assert_true(
+        tri_write_all(ends[1], g_bytes_get_data(bytes, nullptr), g_bytes_get_size(bytes)));
     close(ends[1]);
-    return tri_input_open_fd(ends[0], "test", NULL, NULL);
+    return tri_input_open_fd(ends[0], "test", nullptr, nullptr);
 }
 
 static void assert_recognised(const void *bytes, size_t size, enum tri_format format)
 {
     g_autoptr(GBytes) plain = g_bytes_new(bytes, size);
     g_autoptr(GBytes) packed = gzip(bytes, size);
-    struct tri_input *inputs[] = {input_of_bytes(plain, NULL), input_of_bytes(packed, NULL),
+    struct tri_input *inputs[] = {input_of_bytes(plain, nullptr), input_of_bytes(packed, nullptr),
                                   pipe_of(packed), pipe_of(size < 4096 ? plain : packed)};
     for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++) {
         g_assert_nonnull(inputs[i]);
         g_assert_cmpstr(tri_format_word(tri_input_format(inputs[i])), ==, tri_format_word(format));
-        g_autoptr(GBytes) content = tri_input_bytes(inputs[i], NULL, NULL);
+        g_autoptr(GBytes) content = tri_input_bytes(inputs[i], nullptr, nullptr);
         g_assert_true(g_bytes_equal(content, plain));
         tri_input_unref(inputs[i]);
     }
@@ -69,18 +70,20 @@ static void test_recognises_by_content(void)
 
     /* Far in, and across the edge of a block. */
     g_autofree char *chatter = g_strnfill(65530, '.');
-    g_autofree char *log = g_strconcat(chatter, GC_LINE, chatter, chatter, chatter, chatter, NULL);
+    g_autofree char *log =
+        g_strconcat(chatter, GC_LINE, chatter, chatter, chatter, chatter, nullptr);
     assert_recognised(log, strlen(log), TRI_FORMAT_GCTRACE);
 }
 
 static void test_reads_utf16_as_utf8(void)
 {
     gsize size;
-    g_autofree char *wide = g_convert(GC_LINE, -1, "UTF-16", "UTF-8", NULL, &size, NULL);
-    g_autoptr(TriInput) input = input_of(wide, size, NULL);
-    g_autoptr(GBytes) text = tri_input_bytes(input, NULL, NULL);
+    g_autofree char *wide = g_convert(GC_LINE, -1, "UTF-16", "UTF-8", nullptr, &size, nullptr);
+    g_autoptr(TriInput) input = input_of(wide, size, nullptr);
+    g_autoptr(GBytes) text = tri_input_bytes(input, nullptr, nullptr);
     g_assert_cmpint(tri_input_format(input), ==, TRI_FORMAT_GCTRACE);
-    g_assert_cmpmem(g_bytes_get_data(text, NULL), g_bytes_get_size(text), GC_LINE, strlen(GC_LINE));
+    g_assert_cmpmem(g_bytes_get_data(text, nullptr), g_bytes_get_size(text), GC_LINE,
+                    strlen(GC_LINE));
 }
 
 static void assert_says(const GError *error, enum tri_read_error code, const char *pattern)
@@ -93,9 +96,9 @@ static void assert_says(const GError *error, enum tri_read_error code, const cha
 static void assert_refused(const void *bytes, size_t size, enum tri_read_error code,
                            const char *pattern)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(TriInput) input = input_of(bytes, size, &error);
-    g_assert_null(input ? tri_recording_new(input, &error) : NULL);
+    g_assert_null(input ? tri_recording_new(input, &error) : nullptr);
     assert_says(error, code, pattern);
 }
 
@@ -112,12 +115,12 @@ static void test_refuses_with_the_cause(void)
     REFUSED(TRI_FILE_MAGIC "\2\0\0\0", TRI_READ_UNKNOWN, "*format 2, but*format 1");
     REFUSED("\x1f\x8bnonsense", TRI_READ_DAMAGED, "test: at byte *: the gzip data is damaged");
 
-    g_autoptr(GError) missing = NULL;
-    g_assert_null(tri_input_open("no\033such", NULL, &missing));
+    g_autoptr(GError) missing = nullptr;
+    g_assert_null(tri_input_open("no\033such", nullptr, &missing));
     assert_says(missing, TRI_READ_FAILED, "no?such: No such file*");
     g_assert_null(strchr(missing->message, '\033'));
-    g_autoptr(GError) directory = NULL;
-    g_assert_null(tri_input_open(".", NULL, &directory));
+    g_autoptr(GError) directory = nullptr;
+    g_assert_null(tri_input_open(".", nullptr, &directory));
     assert_says(directory, TRI_READ_FAILED, ".: Is a directory");
 }
 
@@ -125,12 +128,12 @@ static void test_saves_what_a_pipe_brought(void)
 {
     g_autoptr(GBytes) bytes = g_bytes_new_static(GC_LINE, strlen(GC_LINE));
     g_autoptr(TriInput) input = pipe_of(bytes);
-    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
-    g_autofree char *path = g_build_filename(folder, "saved", NULL), *saved = NULL;
-    g_assert_true(tri_input_save(input, path, NULL, NULL));
-    g_assert_true(g_file_get_contents(path, &saved, NULL, NULL));
+    g_autofree char *folder = g_dir_make_tmp(nullptr, nullptr);
+    g_autofree char *path = g_build_filename(folder, "saved", nullptr), *saved = nullptr;
+    g_assert_true(tri_input_save(input, path, nullptr, nullptr));
+    g_assert_true(g_file_get_contents(path, &saved, nullptr, nullptr));
     g_assert_cmpstr(saved, ==, GC_LINE);
-    g_assert_false(tri_input_save(input, folder, NULL, NULL));
+    g_assert_false(tri_input_save(input, folder, nullptr, nullptr));
     g_assert_cmpint(g_remove(path), ==, 0);
     g_assert_cmpint(g_rmdir(folder), ==, 0);
 }
@@ -145,11 +148,11 @@ static void test_gives_back_what_was_written(void)
          3,
          20,
          {1, 2, 3, 4, (uint64_t)-1, tri_field_from_real(0.125), 7, TRI_NO_BOUND, 9, 10},
-         NULL},
-        {TRI_EV_SHADE, 3, 20, {OBJECT(9, 960), UINT64_MAX}, NULL},
-        {TRI_EV_BARRIER, TRI_MAX_PS - 1, 20, {0, OBJECT(TRI_MAX_PAGES - 1, 1023)}, NULL},
-        {TRI_EV_WORLD_STOPPED, 0, 50, {0}, NULL},
-        {TRI_EV_SPAN_POP, 0, 50, {2}, NULL},
+         nullptr},
+        {TRI_EV_SHADE, 3, 20, {OBJECT(9, 960), UINT64_MAX}, nullptr},
+        {TRI_EV_BARRIER, TRI_MAX_PS - 1, 20, {0, OBJECT(TRI_MAX_PAGES - 1, 1023)}, nullptr},
+        {TRI_EV_WORLD_STOPPED, 0, 50, {}, nullptr},
+        {TRI_EV_SPAN_POP, 0, 50, {2}, nullptr},
     };
     struct tape tape = tape_new();
     for (size_t i = 0; i < G_N_ELEMENTS(events); i++) {
@@ -158,7 +161,7 @@ static void test_gives_back_what_was_written(void)
             tri_encoder_flush(tape.encoder);
     }
     g_autoptr(TriInput) input = tape_input(&tape);
-    g_autoptr(TriPlayer) player = tri_player_new(input, NULL, NULL);
+    g_autoptr(TriPlayer) player = tri_player_new(input, nullptr, nullptr);
     for (const struct tri_event *want = events; want < events + G_N_ELEMENTS(events); want++) {
         const struct tri_event *got = tri_player_next_batch(player);
         size_t size = tri_event_specs[want->code].field_count * sizeof(uint64_t);
@@ -185,7 +188,7 @@ static void test_cleans_text(void)
 /* Opens whatever it can, and returns how many steps that is. */
 static uint64_t open_damaged(const void *bytes, size_t size, GError **problem)
 {
-    g_autoptr(TriInput) input = input_of(bytes, size, NULL);
+    g_autoptr(TriInput) input = input_of(bytes, size, nullptr);
     g_autoptr(TriRecording) recording = recording_of(input);
     g_autoptr(TriCursor) cursor = tri_cursor_new(recording);
     *problem = tri_recording_problem(recording);
@@ -225,9 +228,10 @@ static void test_rejects_fields_past_the_limits(void)
         tape_put(&tape, cases[i].event);
         PUT(&tape, 0, READY, 0);
         g_autoptr(GBytes) bytes = tape_bytes(&tape);
-        g_autoptr(GError) problem = NULL;
+        g_autoptr(GError) problem = nullptr;
         g_assert_cmpuint(
-            open_damaged(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), &problem), ==, 1);
+            open_damaged(g_bytes_get_data(bytes, nullptr), g_bytes_get_size(bytes), &problem), ==,
+            1);
         assert_says(problem, TRI_READ_DAMAGED, "test: damaged at byte 12 (chunk 0, after 1 of*");
         assert_says(problem, TRI_READ_DAMAGED, cases[i].cause);
     }
@@ -266,11 +270,11 @@ static void test_opens_up_to_any_cut_or_flipped_byte(void)
         g_autofree char *place =
             g_strdup_printf("test: * at byte %zu (chunk %u): *",
                             whole ? ends[whole - 1] : TRI_FILE_HEADER_BYTES, whole);
-        g_autoptr(GError) cut = NULL;
+        g_autoptr(GError) cut = nullptr;
         g_assert_cmpuint(open_damaged(bytes, at, &cut), ==, whole);
         assert_says(cut, TRI_READ_TRUNCATED, place);
 
-        g_autoptr(GError) flipped = NULL;
+        g_autoptr(GError) flipped = nullptr;
         bytes[at] ^= 0x10;
         g_assert_cmpuint(open_damaged(bytes, size, &flipped), ==, whole);
         assert_says(flipped, TRI_READ_DAMAGED, place);
@@ -293,17 +297,17 @@ static void test_reads_ahead_no_further_than_damage(void)
         ends[chunk] = (size_t)lseek(tape.fd, 0, SEEK_CUR);
     }
     g_autofree uint8_t *bytes = g_bytes_unref_to_data(tape_bytes(&tape), &size);
-    g_autoptr(GError) none = NULL;
+    g_autoptr(GError) none = nullptr;
     g_assert_cmpuint(open_damaged(bytes, size, &none), ==, CHUNKS * STEPS);
     g_assert_no_error(none);
 
     for (unsigned chunk = CHUNKS; chunk-- > 0;) {
         g_autofree char *place = g_strdup_printf("test: * (chunk %u): *", chunk);
-        g_autoptr(GError) cut = NULL;
+        g_autoptr(GError) cut = nullptr;
         g_assert_cmpuint(open_damaged(bytes, ends[chunk] - 1, &cut), ==, chunk * STEPS);
         assert_says(cut, TRI_READ_TRUNCATED, place);
 
-        g_autoptr(GError) flipped = NULL;
+        g_autoptr(GError) flipped = nullptr;
         bytes[ends[chunk] - 1] ^= 1;
         g_assert_cmpuint(open_damaged(bytes, size, &flipped), ==, chunk * STEPS);
         assert_says(flipped, TRI_READ_DAMAGED, place);
@@ -314,12 +318,12 @@ static void test_notices_missing_and_extra_chunks(void)
 {
     size_t ends[3];
     g_autoptr(GByteArray) file = g_bytes_unref_to_array(three_chunks(ends));
-    g_autoptr(GError) extra = NULL;
+    g_autoptr(GError) extra = nullptr;
     g_byte_array_append(file, (const uint8_t *)TRI_FILE_MAGIC, TRI_FILE_MAGIC_BYTES);
     g_assert_cmpuint(open_damaged(file->data, file->len, &extra), ==, 3);
     assert_says(extra, TRI_READ_DAMAGED, "*more bytes follow the end mark");
 
-    g_autoptr(GError) missing = NULL;
+    g_autoptr(GError) missing = nullptr;
     g_byte_array_remove_range(file, (guint)ends[0], (guint)(ends[1] - ends[0]));
     g_assert_cmpuint(open_damaged(file->data, file->len, &missing), ==, 1);
     assert_says(missing, TRI_READ_DAMAGED, "*a chunk is missing*");
@@ -333,8 +337,8 @@ static void test_reads_gzip_in_members_and_up_to_a_cut(void)
     g_autoptr(GByteArray) file = g_bytes_unref_to_array(gzip(bytes, ends[1]));
     g_autoptr(GBytes) rest = gzip(bytes + ends[1], size - ends[1]);
     guint first_member = file->len;
-    g_byte_array_append(file, g_bytes_get_data(rest, NULL), (guint)g_bytes_get_size(rest));
-    g_autoptr(GError) problem = NULL;
+    g_byte_array_append(file, g_bytes_get_data(rest, nullptr), (guint)g_bytes_get_size(rest));
+    g_autoptr(GError) problem = nullptr;
     g_assert_cmpuint(open_damaged(file->data, file->len, &problem), ==, 3);
     g_assert_no_error(problem);
     g_assert_cmpuint(open_damaged(file->data, first_member + 12, &problem), ==, 2);
@@ -364,7 +368,7 @@ static void test_survives_wrong_columns_under_right_checksums(void)
     struct tape tape = tape_new();
     tape_put_noise(&tape, random, 400);
     g_autoptr(GBytes) good = tape_bytes(&tape);
-    const uint8_t *chunk = (const uint8_t *)g_bytes_get_data(good, NULL) + TRI_FILE_HEADER_BYTES;
+    const uint8_t *chunk = (const uint8_t *)g_bytes_get_data(good, nullptr) + TRI_FILE_HEADER_BYTES;
     struct tri_chunk_header header;
     memcpy(&header, chunk, sizeof header);
     g_autofree uint8_t *raw = g_malloc(header.raw_bytes);
@@ -382,7 +386,7 @@ static void test_survives_wrong_columns_under_right_checksums(void)
         for (int i = 0; i <= round % 3; i++)
             changed[g_rand_int(random) % header.raw_bytes] = (uint8_t)g_rand_int(random);
         g_autoptr(GByteArray) file = file_of_columns(header, changed);
-        g_autoptr(GError) problem = NULL;
+        g_autoptr(GError) problem = nullptr;
         open_damaged(file->data, file->len, &problem);
         noticed += g_error_matches(problem, TRI_READ_ERROR, TRI_READ_DAMAGED);
     }
@@ -392,7 +396,7 @@ static void test_survives_wrong_columns_under_right_checksums(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/input/recognises-by-content", test_recognises_by_content);
     g_test_add_func("/input/reads-utf16-as-utf8", test_reads_utf16_as_utf8);
     g_test_add_func("/input/refuses-with-the-cause", test_refuses_with_the_cause);

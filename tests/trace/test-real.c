@@ -18,7 +18,7 @@ static void assert_sentence(const struct tri_step *step)
     tri_narrate(step, &narration);
     if (step->event.code == TRI_EV_NOTE)
         return;
-    g_autofree char *both = g_strconcat(narration.headline, " ", narration.reason, NULL);
+    g_autofree char *both = g_strconcat(narration.headline, " ", narration.reason, nullptr);
     static const char *const blunders[] = {"(null)", " g0.", " g0 ", " 0 B", " 0 ns", " none."};
     for (size_t i = 0; i < G_N_ELEMENTS(blunders); i++)
         if (strstr(both, blunders[i]))
@@ -124,7 +124,7 @@ static void test_go_files(void)
 static bool says(struct tri_recording *recording, const char *headline)
 {
     g_autoptr(TriCursor) cursor = tri_cursor_new(recording);
-    struct tri_narration narration = {0};
+    struct tri_narration narration = {};
     while (!g_str_equal(narration.headline, headline) && tri_cursor_forward(cursor))
         tri_narrate(tri_cursor_step(cursor), &narration);
     return g_str_equal(narration.headline, headline);
@@ -146,7 +146,7 @@ static void test_tells_fates(void)
 /* The file is never written again: every later release must read it. */
 static void test_reads_format_1(void)
 {
-    g_autoptr(TriRecording) recording = tri_recording_load(FORMAT_1_FILE, NULL);
+    g_autoptr(TriRecording) recording = tri_recording_load(FORMAT_1_FILE, nullptr);
     g_assert_nonnull(recording);
     g_assert_no_error(tri_recording_problem(recording));
     g_assert_true(says(recording, "P1 marks C, the old pointer that P1's barrier recorded."));
@@ -160,7 +160,7 @@ static void test_reads_format_1(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/real/scenarios", test_scenarios);
     g_test_add_func("/real/collectors", test_collectors);
     g_test_add_data_func("/real/cache/stepped", "seed=1 procs=4", test_cache);

@@ -15,7 +15,7 @@ struct fixture {
 #define assert_list(list, ...)                          \
     assert_items(list, (const uint64_t[]){__VA_ARGS__}, \
                  sizeof((const uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t))
-#define TEST(name) static void name(struct fixture *f, G_GNUC_UNUSED const void *data)
+#define TEST(name) static void name(struct fixture *f, [[maybe_unused]] const void *data)
 
 /* Three objects with pointers, one without, and a large one. */
 #define A OBJECT(1, 0)
@@ -94,7 +94,7 @@ TEST(test_colors_through_a_cycle)
     assert_color(A, BLACK);
     assert_color(OBJECT(1, 64), BLACK);
     g_assert_true(tri_state_bit(f->state, TRI_BITS_SCAN, OBJECT(1, 64)));
-    uint64_t tally[TRI_COLORS] = {0};
+    uint64_t tally[TRI_COLORS] = {};
     tri_span_tally(tri_state_span(f->state, 1), tally);
     g_assert_cmpmem(tally, sizeof tally, ((uint64_t[]){195, 2, 0, 0, 3}), sizeof tally);
     g_assert_cmpuint(f->state->marked_bytes, ==, 4 * 32);
@@ -281,8 +281,8 @@ static void test_table(void)
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     int64_t balance = tri_block_balance();
     for (unsigned spread = 0; spread <= 56; spread += 7) {
-        uint64_t model[KEYS] = {0};
-        struct tri_table *table = NULL;
+        uint64_t model[KEYS] = {};
+        struct tri_table *table = nullptr;
         for (uint64_t round = 1; round < 2000; round++) {
             uint64_t i = g_rand_int(random) % KEYS, last = MIN(i + round % 40, KEYS - 1);
             struct tri_table *kept = tri_block_ref(table);
@@ -306,11 +306,11 @@ static void test_table(void)
     g_assert_cmpint(tri_block_balance(), ==, balance);
 }
 
-#define ADD(path, test) g_test_add(path, struct fixture, NULL, set_up, test, tear_down)
+#define ADD(path, test) g_test_add(path, struct fixture, nullptr, set_up, test, tear_down)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     ADD("/state/settings", test_settings);
     ADD("/state/colors-through-a-cycle", test_colors_through_a_cycle);
     ADD("/state/bits-in-any-order", test_bits_in_any_order);

@@ -84,12 +84,12 @@ static struct theft record_theft(const char *setting, bool barrier)
     return theft;
 }
 
-static void set_up(struct theft *theft, G_GNUC_UNUSED const void *data)
+static void set_up(struct theft *theft, [[maybe_unused]] const void *data)
 {
     *theft = record_theft("without=", true);
 }
 
-static void tear_down(struct theft *theft, G_GNUC_UNUSED const void *data)
+static void tear_down(struct theft *theft, [[maybe_unused]] const void *data)
 {
     tri_recording_unref(theft->recording);
 }
@@ -113,7 +113,7 @@ static void assert_told(struct tri_recording *recording, uint64_t step, const ch
     assert_contains(narration.reason, part_of_reason);
 }
 
-static void test_tells_with_names(struct theft *theft, G_GNUC_UNUSED const void *data)
+static void test_tells_with_names(struct theft *theft, [[maybe_unused]] const void *data)
 {
     struct tri_recording *recording = theft->recording;
     assert_told(recording, 2, "P0 allocates 1:0.", "white");
@@ -136,16 +136,16 @@ static void test_claims_no_mechanism_that_is_missing(void)
                     "but not the one it overwrites");
     assert_contains(told(knocked_out.recording, knocked_out.store).reason, "it is lost");
     assert_contains(told(knocked_out.recording, knocked_out.free_x).reason, "takes it for garbage");
-    tear_down(&knocked_out, NULL);
+    tear_down(&knocked_out, nullptr);
 
     struct theft rescanning = record_theft("stacks=rescan-dirty", false);
     assert_contains(told(rescanning.recording, rescanning.store).reason, "the rescan will find it");
-    tear_down(&rescanning, NULL);
+    tear_down(&rescanning, nullptr);
 }
 
 static void assert_sentence(const char *text)
 {
-    g_assert_true(g_utf8_validate(text, -1, NULL));
+    g_assert_true(g_utf8_validate(text, -1, nullptr));
     g_assert_true(g_str_has_suffix(text, ".") || g_str_has_suffix(text, "?"));
     g_assert_null(strstr(text, "(null)"));
 }
@@ -162,8 +162,8 @@ static void test_tells_every_kind_of_step(void)
 {
     g_autoptr(TriRecording) recording = noise_recording(60000);
     g_autoptr(TriCursor) cursor = tri_cursor_new(recording);
-    g_autoptr(GHashTable) told_of = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    bool seen[TRI_EVENT_CODES] = {0};
+    g_autoptr(GHashTable) told_of = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+    bool seen[TRI_EVENT_CODES] = {};
     do {
         const struct tri_step *step = tri_cursor_step(cursor);
         struct tri_narration narration;
@@ -182,9 +182,10 @@ static void test_tells_every_kind_of_step(void)
         g_assert_cmpint(seen[code], ==, tri_event_specs[code].flags & TRI_EVENT_STEP);
 }
 
-static void test_prints_a_line_a_step(struct theft *theft, G_GNUC_UNUSED const void *data)
+static void test_prints_a_line_a_step(struct theft *theft, [[maybe_unused]] const void *data)
 {
-    g_autoptr(TriPlayer) player = tri_player_new(tri_recording_input(theft->recording), NULL, NULL);
+    g_autoptr(TriPlayer) player =
+        tri_player_new(tri_recording_input(theft->recording), nullptr, nullptr);
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
@@ -197,7 +198,7 @@ static void test_prints_a_line_a_step(struct theft *theft, G_GNUC_UNUSED const v
     free(text);
 }
 
-static void test_labels(struct theft *theft, G_GNUC_UNUSED const void *data)
+static void test_labels(struct theft *theft, [[maybe_unused]] const void *data)
 {
     g_assert_cmpstr(tri_label_bytes(1023).text, ==, "1023 B");
     g_assert_cmpstr(tri_label_bytes(7 << 19).text, ==, "3.5 MiB");
@@ -222,7 +223,7 @@ static void test_glossary(void)
         assert_sentence(tri_glossary[i].meaning);
     }
     for (size_t node = 0; node < tri_node_words.count; node++) {
-        g_autofree char *key = g_strconcat("node-", tri_node_words.word[node], NULL);
+        g_autofree char *key = g_strconcat("node-", tri_node_words.word[node], nullptr);
         g_assert_nonnull(tri_glossary_find(key));
     }
     g_assert_nonnull(tri_glossary_find("Floating Garbage"));
@@ -232,9 +233,9 @@ static void test_glossary(void)
 /* ---- Searching ---- */
 
 #define STOP(from, direction, ...) \
-    tri_search_stop(theft->recording, from, direction, &(struct tri_query){__VA_ARGS__}, 1, NULL)
+    tri_search_stop(theft->recording, from, direction, &(struct tri_query){__VA_ARGS__}, 1, nullptr)
 
-static void test_strides(struct theft *theft, G_GNUC_UNUSED const void *data)
+static void test_strides(struct theft *theft, [[maybe_unused]] const void *data)
 {
     uint64_t ends[] = {theft->shade_a - 2, theft->root_done,     theft->steal,     theft->store,
                        theft->blacken_a,   theft->blacken_a + 1, theft->flush_done};
@@ -253,7 +254,7 @@ static void test_strides(struct theft *theft, G_GNUC_UNUSED const void *data)
     g_assert_cmpuint(STOP(theft->ready, TRI_FORWARD, .g = 5), ==, theft->shade_a - 2);
 }
 
-static void test_breakpoints_and_text(struct theft *theft, G_GNUC_UNUSED const void *data)
+static void test_breakpoints_and_text(struct theft *theft, [[maybe_unused]] const void *data)
 {
     g_assert_cmpuint(STOP(theft->ready, TRI_FORWARD, .match = TRI_MATCH_COLOR, .which = C), ==,
                      theft->barrier);
@@ -273,8 +274,7 @@ static void test_breakpoints_and_text(struct theft *theft, G_GNUC_UNUSED const v
     g_autoptr(GCancellable) cancel = g_cancellable_new();
     g_cancellable_cancel(cancel);
     g_assert_cmpuint(
-        tri_search_stop(theft->recording, 3, TRI_FORWARD, &(struct tri_query){0}, 1, cancel), ==,
-        3);
+        tri_search_stop(theft->recording, 3, TRI_FORWARD, &(struct tri_query){}, 1, cancel), ==, 3);
 }
 
 static void test_searches_agree_with_stepping(void)
@@ -284,9 +284,10 @@ static void test_searches_agree_with_stepping(void)
     g_autoptr(TriCursor) cursor = tri_cursor_new(recording);
     struct tri_query query = {.match = TRI_MATCH_EVENT, .which = TRI_EV_FREE};
     g_autofree uint64_t *forward = g_new(uint64_t, MOST), *backward = g_new(uint64_t, MOST);
-    size_t count = tri_search(recording, 0, TRI_FORWARD, &query, 1, forward, MOST, NULL), seen = 0;
+    size_t count = tri_search(recording, 0, TRI_FORWARD, &query, 1, forward, MOST, nullptr),
+           seen = 0;
     g_assert_cmpuint(
-        tri_search(recording, UINT64_MAX, TRI_BACKWARD, &query, 1, backward, MOST, NULL), ==,
+        tri_search(recording, UINT64_MAX, TRI_BACKWARD, &query, 1, backward, MOST, nullptr), ==,
         count);
     for (size_t i = 0; i < count; i++)
         g_assert_cmpuint(forward[i], ==, backward[count - 1 - i]);
@@ -305,9 +306,9 @@ static const struct tri_history_line *line(const GArray *lines, guint index)
     return &g_array_index(lines, struct tri_history_line, index);
 }
 
-static void test_why_this_color(struct theft *theft, G_GNUC_UNUSED const void *data)
+static void test_why_this_color(struct theft *theft, [[maybe_unused]] const void *data)
 {
-    g_autoptr(TriHistory) gray = tri_history_new(theft->recording, theft->retry, C, NULL);
+    g_autoptr(TriHistory) gray = tri_history_new(theft->recording, theft->retry, C, nullptr);
     g_assert_cmpint(gray->color, ==, TRI_COLOR_GRAY);
     g_assert_cmpuint(line(gray->why_color, 1)->step, ==, theft->shade_c);
     g_assert_cmpstr(line(gray->why_color, 2)->text, ==,
@@ -321,24 +322,24 @@ static void test_why_this_color(struct theft *theft, G_GNUC_UNUSED const void *d
     for (guint i = 0; i < G_N_ELEMENTS(steps); i++)
         g_assert_cmpuint(line(gray->events, i)->step, ==, steps[i]);
 
-    g_autoptr(TriHistory) pending = tri_history_new(theft->recording, theft->store, C, NULL);
+    g_autoptr(TriHistory) pending = tri_history_new(theft->recording, theft->store, C, nullptr);
     g_assert_cmpuint(line(pending->why_color, 1)->step, ==, theft->barrier);
 }
 
-static void test_why_it_survived(struct theft *theft, G_GNUC_UNUSED const void *data)
+static void test_why_it_survived(struct theft *theft, [[maybe_unused]] const void *data)
 {
-    g_autoptr(TriHistory) held = tri_history_new(theft->recording, theft->ready, C, NULL);
+    g_autoptr(TriHistory) held = tri_history_new(theft->recording, theft->ready, C, nullptr);
     g_assert_cmpstr(line(held->path, 0)->text, ==, "cfg → A");
     g_assert_cmpstr(line(held->path, 1)->text, ==, "A.f → C");
 
-    g_autoptr(TriHistory) floating = tri_history_new(theft->recording, theft->off, C, NULL);
+    g_autoptr(TriHistory) floating = tri_history_new(theft->recording, theft->off, C, nullptr);
     g_assert_true(floating->floating);
     assert_contains(line(floating->why_alive, 0)->text, "the barrier had it marked");
     g_assert_cmpuint(line(floating->why_alive, 1)->step, ==, theft->shade_c);
 
-    g_autoptr(TriHistory) doomed = tri_history_new(theft->recording, theft->off, X, NULL);
+    g_autoptr(TriHistory) doomed = tri_history_new(theft->recording, theft->off, X, nullptr);
     assert_contains(line(doomed->why_alive, 0)->text, "will be freed when its span is swept");
-    g_autoptr(TriHistory) freed = tri_history_new(theft->recording, theft->swept, X, NULL);
+    g_autoptr(TriHistory) freed = tri_history_new(theft->recording, theft->swept, X, nullptr);
     g_assert_cmpstr(line(freed->why_color, 1)->text, ==, "X is freed.");
 }
 
@@ -347,7 +348,7 @@ static void test_history_of_nonsense(void)
     g_autoptr(TriRecording) recording = noise_recording(20000);
     for (uint64_t step = 0; step < 20000; step += 331) {
         g_autoptr(TriHistory) history =
-            tri_history_new(recording, step, OBJECT(step % 7, step % 3), NULL);
+            tri_history_new(recording, step, OBJECT(step % 7, step % 3), nullptr);
         assert_sentence(line(history->why_color, 0)->text);
         assert_sentence(line(history->why_alive, 0)->text);
         for (guint i = 0; i < history->events->len; i++)
@@ -355,11 +356,11 @@ static void test_history_of_nonsense(void)
     }
 }
 
-#define ADD(path, test) g_test_add(path, struct theft, NULL, set_up, test, tear_down)
+#define ADD(path, test) g_test_add(path, struct theft, nullptr, set_up, test, tear_down)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     ADD("/narration/tells-with-names", test_tells_with_names);
     g_test_add_func("/narration/claims-no-mechanism-that-is-missing",
                     test_claims_no_mechanism_that_is_missing);

@@ -204,7 +204,7 @@ static void test_places_pauses_of_a_long_recording(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/timeline/close-up", test_close_up);
     g_test_add_func("/timeline/from-far-away", test_from_far_away);
     g_test_add_func("/timeline/any-range-of-nonsense", test_any_range_of_nonsense);

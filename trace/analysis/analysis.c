@@ -139,7 +139,7 @@ struct tri_analysis *tri_analyse(struct tri_input *input, struct tri_period peri
 {
     g_autoptr(TriPlayer) player = tri_player_new(input, cancel, error);
     if (!player)
-        return NULL;
+        return nullptr;
     g_autoptr(TriAnalysis) analysis = g_new0(struct tri_analysis, 1);
     analysis->cycles = g_array_new(FALSE, FALSE, sizeof(struct tri_cycle));
     analysis->processes = 1;
@@ -166,7 +166,8 @@ struct tri_analysis *tri_analyse(struct tri_input *input, struct tri_period peri
     if (!event && tri_player_problem(player))
         analysis->problem = g_error_copy(tri_player_problem(player));
     sum_up(&pass);
-    return g_cancellable_set_error_if_cancelled(cancel, error) ? NULL : g_steal_pointer(&analysis);
+    return g_cancellable_set_error_if_cancelled(cancel, error) ? nullptr
+                                                               : g_steal_pointer(&analysis);
 }
 
 void tri_analysis_free(struct tri_analysis *analysis)

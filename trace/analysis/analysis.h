@@ -12,7 +12,7 @@
 
 struct tri_analysis {
     const struct tri_state *last; /* the state at the end, with the settings */
-    GError *problem;              /* what cut the recording short, or NULL */
+    GError *problem;              /* what cut the recording short, or nullptr */
     struct tri_period period;     /* the part of the period asked for that the file covers */
 
     GArray *cycles; /* of struct tri_cycle: those that ended in the period */

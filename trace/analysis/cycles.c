@@ -82,11 +82,12 @@ static void close_cycle(struct tri_cycle_gatherer *gatherer, const struct tri_st
     cycle->end = now;
     if (now >= gatherer->period.from && now <= gatherer->period.to) {
         link_cycle(cycle,
-                   cycles->len ? &g_array_index(cycles, struct tri_cycle, cycles->len - 1) : NULL,
+                   cycles->len ? &g_array_index(cycles, struct tri_cycle, cycles->len - 1)
+                               : nullptr,
                    state, gatherer->period.from);
         g_array_append_vals(cycles, cycle, 1);
     }
-    *cycle = (struct tri_cycle){0};
+    *cycle = (struct tri_cycle){};
     gatherer->begun = gatherer->ended = false;
 }
 

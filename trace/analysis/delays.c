@@ -80,7 +80,7 @@ static struct tri_delay_total *group(struct tri_delay_gatherer *gatherer,
     GArray *groups = gatherer->delays.assists_by[by];
     size_t place = tri_tally_of(&gatherer->group_of[by], key);
     if (!place) {
-        const char *text = label ? tri_state_name(state, TRI_NAMED_LABEL, label) : NULL;
+        const char *text = label ? tri_state_name(state, TRI_NAMED_LABEL, label) : nullptr;
         struct tri_assist_group fresh = {
             .name = by != TRI_BY_GOROUTINE ? g_strdup(text ?: "")
                     : text                 ? g_strdup_printf("g%" G_GUINT64_FORMAT " %s", key, text)

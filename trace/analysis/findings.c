@@ -5,27 +5,27 @@
 
 #include <glib/gi18n.h>
 
-#define MS UINT64_C(1000000)
-#define MIB (1 << 20)
+constexpr uint64_t MS = 1000000;
+constexpr uint64_t MIB = 1 << 20;
 
 /* Less than this is a program's start or a single event, and shows no habit. */
-#define FEW_CYCLES 5
-#define SHORT_NS (100 * MS)
+constexpr int FEW_CYCLES = 5;
+constexpr uint64_t SHORT_NS = 100 * MS;
 
-#define TIGHT_ROOM 0.5 /* of the live heap, between it and the goal */
-#define THRASHING_CPU 0.15
-#define COSTLY_CPU 0.10
-#define FREQUENT_PER_S 50
-#define ASSIST_CPU 0.05
-#define LONG_ASSIST_NS (10 * MS)
-#define FORCED_CYCLES 2
-#define FORCED_SHARE 0.10 /* of all cycles */
-#define FORCED_CPU 0.01
-#define LONG_PAUSE_NS (5 * MS)
-#define PAUSED_SHARE 0.05
-#define QUARTER_GROWTH 0.05
-#define GROWTH_BYTES (16 * MIB)
-#define BORDER 0.15 /* of a threshold, on either side of it */
+constexpr double TIGHT_ROOM = 0.5; /* of the live heap, between it and the goal */
+constexpr double THRASHING_CPU = 0.15;
+constexpr double COSTLY_CPU = 0.10;
+constexpr int FREQUENT_PER_S = 50;
+constexpr double ASSIST_CPU = 0.05;
+constexpr uint64_t LONG_ASSIST_NS = 10 * MS;
+constexpr int FORCED_CYCLES = 2;
+constexpr double FORCED_SHARE = 0.10; /* of all cycles */
+constexpr double FORCED_CPU = 0.01;
+constexpr uint64_t LONG_PAUSE_NS = 5 * MS;
+constexpr double PAUSED_SHARE = 0.05;
+constexpr double QUARTER_GROWTH = 0.05;
+constexpr uint64_t GROWTH_BYTES = 16 * MIB;
+constexpr double BORDER = 0.15; /* of a threshold, on either side of it */
 
 #define BYTES(value) tri_label_bytes(value).text
 #define COUNT(value) tri_label_count(value).text
@@ -43,7 +43,7 @@ typedef bool cycle_test(const struct tri_analysis *analysis, size_t index);
 
 static struct selection select_cycles(const struct tri_analysis *analysis, cycle_test *test)
 {
-    struct selection selection = {0};
+    struct selection selection = {};
     double worst = -1;
     for (size_t i = 0; i < analysis->cycles->len; i++) {
         const struct tri_cycle *cycle = tri_analysis_cycle(analysis, i);
@@ -70,7 +70,7 @@ static bool shows_habits(const struct tri_analysis *analysis)
     return analysis->cycles->len >= FEW_CYCLES && tri_analysis_duration(analysis) >= SHORT_NS;
 }
 
-static bool find_lost_objects(const struct tri_analysis *analysis, G_GNUC_UNUSED double bar,
+static bool find_lost_objects(const struct tri_analysis *analysis, [[maybe_unused]] double bar,
                               struct tri_diagnosis *finding)
 {
     if (!analysis->lost_objects)
@@ -268,7 +268,7 @@ static bool is_tracer(const char *stack)
 struct blame {
     uint64_t tracer_ns;
     const struct tri_delay_total *longest; /* holds the program's longest assist */
-    const char *stack;                     /* the program's with the most time, or NULL */
+    const char *stack;                     /* the program's with the most time, or nullptr */
 };
 
 static struct blame blame_assists(const struct tri_delays *delays)

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-#define MIB ((double)(1 << 20))
+constexpr double MIB = 1 << 20;
 
 enum { MOST_GOGC = 100000, WITNESSES = 3 };
 
@@ -92,7 +92,7 @@ static void mark_limited(GArray *cycles, enum tri_imported source, double gogc)
 bool tri_infer_gogc(GArray *cycles, enum tri_imported source, int64_t *gogc)
 {
     g_autofree int *changes = g_new0(int, MOST_GOGC + 2);
-    double highest[WITNESSES] = {0}, first = 0;
+    double highest[WITNESSES] = {}, first = 0;
     guint voters = 0, without_goal = 0;
     struct range range;
     for (guint i = 0; i < cycles->len; i++) {

@@ -14,7 +14,7 @@ struct sheet {
 static struct tri_measure *add(struct sheet *sheet, const char *key, const char *label,
                                enum tri_unit unit, double value)
 {
-    struct tri_measure row = {key, sheet->section, label, NULL, false, unit, value, NAN};
+    struct tri_measure row = {key, sheet->section, label, nullptr, false, unit, value, NAN};
     g_array_append_val(sheet->rows, row);
     return &g_array_index(sheet->rows, struct tri_measure, sheet->rows->len - 1);
 }
@@ -178,7 +178,7 @@ static void add_live_heap(struct sheet *sheet)
 {
     const struct tri_analysis *analysis = sheet->analysis;
     double allocated = 0, time = 0, most_live = 0;
-    const struct tri_cycle *cycle = NULL;
+    const struct tri_cycle *cycle = nullptr;
     for (size_t i = 0; i < analysis->cycles->len; i++) {
         cycle = tri_analysis_cycle(analysis, i);
         most_live = fmax(most_live, (double)cycle->marked);
@@ -237,7 +237,7 @@ static void add_heap(struct sheet *sheet)
 
 GArray *tri_measures(const struct tri_analysis *analysis)
 {
-    struct sheet sheet = {analysis, g_array_new(FALSE, FALSE, sizeof(struct tri_measure)), NULL};
+    struct sheet sheet = {analysis, g_array_new(FALSE, FALSE, sizeof(struct tri_measure)), nullptr};
     add_cycles(&sheet);
     add_cpu(&sheet);
     add_pauses(&sheet);
@@ -252,7 +252,7 @@ const struct tri_measure *tri_measure_find(const GArray *measures, const char *k
     for (guint i = 0; i < measures->len; i++)
         if (g_str_equal(g_array_index(measures, struct tri_measure, i).key, key))
             return &g_array_index(measures, struct tri_measure, i);
-    return NULL;
+    return nullptr;
 }
 
 struct tri_label tri_measure_text(const struct tri_measure *measure)

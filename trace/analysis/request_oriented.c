@@ -78,7 +78,7 @@ static void forget_all(struct tri_request_oriented_model *model)
     tri_tally_clear(&model->owners);
     tri_tally_clear(&model->private_objects);
     tri_tally_clear(&model->private_bytes);
-    model->result = (struct tri_request_oriented){0};
+    model->result = (struct tri_request_oriented){};
 }
 
 void tri_request_oriented_see(struct tri_request_oriented_model *model,

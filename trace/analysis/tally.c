@@ -11,7 +11,7 @@ size_t tri_tally_of(const struct tri_tally *tally, uint64_t key)
 void tri_tally_set(struct tri_tally *tally, uint64_t key, size_t count)
 {
     if (!tally->counts)
-        tally->counts = g_hash_table_new(NULL, NULL);
+        tally->counts = g_hash_table_new(nullptr, nullptr);
     if (count)
         g_hash_table_insert(tally->counts, GSIZE_TO_POINTER(key), GSIZE_TO_POINTER(count));
     else

@@ -32,7 +32,7 @@ static void audit_marked(struct tri_probe *probe, uint64_t said_bytes, uint64_t 
     uint64_t objects = 0;
     for (const struct tri_span_state *span = tri_state_next_span(probe->state, 0); span;
          span = tri_state_next_span(probe->state, span->id + 1)) {
-        uint64_t count[TRI_COLORS] = {0};
+        uint64_t count[TRI_COLORS] = {};
         tri_span_tally(span, count);
         objects += count[TRI_COLOR_BLACK];
         bytes += count[TRI_COLOR_BLACK] * span->slot_size;
@@ -43,7 +43,7 @@ static void audit_marked(struct tri_probe *probe, uint64_t said_bytes, uint64_t 
             said_bytes, said_objects, bytes, objects);
 }
 
-static void cycle_ended(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void cycle_ended(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     struct memory *memory = probe->memory;
     const struct tri_cycle_totals *totals = &probe->state->pacer.totals;
@@ -52,7 +52,7 @@ static void cycle_ended(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_
     memory->cycle_ended = true;
 }
 
-static void committed(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void committed(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     struct memory *memory = probe->memory;
     const struct tri_pacer_state *pacer = &probe->state->pacer;
@@ -72,7 +72,7 @@ static void committed(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_ev
             "the trigger is %" PRIu64 ", but its inputs give %" PRIu64, said->trigger, due.trigger);
 }
 
-static void started(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void started(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     const struct tri_pacer_start *said = &probe->state->pacer.start;
     struct tri_pacer_start due = *said;

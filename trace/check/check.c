@@ -19,7 +19,7 @@ const char *tri_level_word(enum tri_level level)
     return level_words[level];
 }
 
-/* The rules for one kind of event, ending with a NULL rule. */
+/* The rules for one kind of event, ending with a nullptr rule. */
 struct call {
     tri_rule *rule;
     unsigned invariant;
@@ -90,7 +90,7 @@ static void run_rules(struct checker *checker, const struct call *calls,
 
 static void play(struct checker *checker, struct tri_player *player)
 {
-    struct tri_event last = {0};
+    struct tri_event last = {};
     for (;;) {
         const struct tri_event *event = tri_player_next(player);
         const struct tri_state *state = tri_player_state(player);
@@ -112,8 +112,8 @@ static char *why_given_up(const struct tri_invariant *invariant, const struct tr
     for (const char *const *name = invariant->safeguards; name && *name; name++)
         if (tri_state_without(state, *name))
             return g_strdup_printf("%s is knocked out", *name);
-    const char *lack = invariant->design_lacks ? invariant->design_lacks(&state->setup) : NULL;
-    return lack ? g_strdup_printf("this design has no %s", lack) : NULL;
+    const char *lack = invariant->design_lacks ? invariant->design_lacks(&state->setup) : nullptr;
+    return lack ? g_strdup_printf("this design has no %s", lack) : nullptr;
 }
 
 static void note_coverage(const struct tri_invariant *invariant, const struct tri_probe *probe,
@@ -143,9 +143,9 @@ static void note_coverage(const struct tri_invariant *invariant, const struct tr
 struct tri_report *tri_check(struct tri_input *input, const struct tri_pacer_model *pacer,
                              GError **error)
 {
-    g_autoptr(TriPlayer) player = tri_player_new(input, NULL, error);
+    g_autoptr(TriPlayer) player = tri_player_new(input, nullptr, error);
     if (!player)
-        return NULL;
+        return nullptr;
     struct checker *checker = checker_new(pacer);
     play(checker, player);
 
@@ -166,7 +166,7 @@ struct tri_report *tri_check(struct tri_input *input, const struct tri_pacer_mod
                 "%s: Go's files hold no marking, so there is nothing to check; `tricolor stats` "
                 "measures and judges them",
                 tri_input_name(input));
-    return NULL;
+    return nullptr;
 }
 
 unsigned tri_report_faults(const struct tri_report *report)

@@ -26,7 +26,7 @@ struct tri_violation {
 struct tri_finding {
     const char *name, *statement;
     enum tri_coverage coverage;
-    char *reason;   /* why it was not checked in full, or NULL */
+    char *reason;   /* why it was not checked in full, or nullptr */
     uint64_t count; /* of violations, of which the first few are kept */
     struct tri_violation violations[TRI_VIOLATIONS_KEPT];
 };
@@ -37,7 +37,7 @@ struct tri_report {
     enum tri_level detail;
     bool threaded;
     uint64_t lost_at; /* the step of the first lost object, after which only safety is checked */
-    GError *problem;  /* what cut the recording short, or NULL */
+    GError *problem;  /* what cut the recording short, or nullptr */
 };
 
 /* The collector's formulas, which lie in a folder that this one may not use. Each function

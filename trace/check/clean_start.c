@@ -45,7 +45,7 @@ static void audit_queues(struct tri_probe *probe)
     }
 }
 
-static void cycle_begins(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void cycle_begins(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     REQUIRE(probe, !probe->state->sweeping, "a cycle begins before the sweep is done");
 }

@@ -50,7 +50,7 @@ static void flush_ends(struct tri_probe *probe, const struct tri_event *event)
     }
 }
 
-static void cycle_ends(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void cycle_ends(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     for (const struct tri_span_state *span = tri_state_next_span(probe->state, 0); span;
          span = tri_state_next_span(probe->state, span->id + 1)) {

@@ -58,7 +58,7 @@ static void upgrades(struct tri_probe *probe, const struct tri_event *event)
     spare(probe, event->field[1]);
 }
 
-static void cycle_ends(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void cycle_ends(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     struct memory *memory = probe->memory;
     for (uint64_t at = 0; (at = tri_next_colored(probe->state, at, TRI_COLOR_BLACK)); at++)

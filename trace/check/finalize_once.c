@@ -97,7 +97,7 @@ static void frees(struct tri_probe *probe, const struct tri_event *event)
     tri_tally_take(&memory->cleared, event->field[0]);
 }
 
-static void cycle_begins(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void cycle_begins(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     struct memory *memory = probe->memory;
     tri_tally_clear(&memory->revived);

@@ -38,5 +38,5 @@ const char *tri_private_work(const struct tri_state *state, int p)
     if (tri_list_length(tri_state_workbuf(state, proc->primary)) ||
         tri_list_length(tri_state_workbuf(state, proc->secondary)))
         return "objects in a workbuf";
-    return tri_list_length(proc->ring) ? "spans in its ring" : NULL;
+    return tri_list_length(proc->ring) ? "spans in its ring" : nullptr;
 }

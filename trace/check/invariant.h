@@ -28,7 +28,7 @@ struct tri_invariant {
     enum tri_level some_from, all_from; /* the detail that feeds part of it, and all of it */
     bool needs_exact_order;             /* or else it is checked in full only at pauses */
 
-    const char *const *safeguards; /* it is given up without any of these; ends with NULL */
+    const char *const *safeguards; /* it is given up without any of these; ends with nullptr */
     const char *(*design_lacks)(const struct tri_setup *setup); /* or if this names something */
 
     size_t memory_size;
@@ -90,6 +90,6 @@ static inline size_t tri_p_place(int p)
 /* The first object from `from` on that has this colour, or 0. */
 uint64_t tri_next_colored(const struct tri_state *state, uint64_t from, enum tri_color color);
 
-/* What a P holds that marking has yet to deal with, as a noun, or NULL. Its chain, which other Ps
- * can see, is left out. */
+/* What a P holds that marking has yet to deal with, as a noun, or nullptr. Its chain, which other
+ * Ps can see, is left out. */
 const char *tri_private_work(const struct tri_state *state, int p);

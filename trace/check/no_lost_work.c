@@ -147,13 +147,13 @@ static void gather_spans(struct tri_probe *probe, const struct tri_list *queue,
                 "span %" PRIu64 " is queued twice", tri_list_at(queue, i));
 }
 
-static void world_stopped(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void world_stopped(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     const struct tri_state *state = probe->state;
     if (!tri_in_cycle(probe))
         return;
-    struct tri_tally objects = {0};
-    struct tri_tally spans = {0};
+    struct tri_tally objects = {};
+    struct tri_tally spans = {};
     for (size_t i = 0; i < tri_list_length(state->full); i++)
         gather_workbuf(probe, tri_list_at(state->full, i), &objects);
     for (int p = 0; p < state->procs; p++) {
@@ -180,7 +180,7 @@ static void forget(void *data)
         g_clear_pointer(&memory->hands[i], g_array_unref);
 }
 
-static void cycle_ends(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void cycle_ends(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     forget(probe->memory);
 }
@@ -191,7 +191,7 @@ const struct tri_invariant tri_no_lost_work = {
     .some_from = TRI_LEVEL_OBJECTS,
     .all_from = TRI_LEVEL_OBJECTS,
     .needs_exact_order = true,
-    .safeguards = (const char *const[]){"span-release-order", NULL},
+    .safeguards = (const char *const[]){"span-release-order", nullptr},
     .memory_size = sizeof(struct memory),
     .forget = forget,
     .before =

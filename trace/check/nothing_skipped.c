@@ -23,7 +23,7 @@ static struct record *record_of(const struct tri_probe *probe, int p)
 
 static void drop_record(const struct tri_probe *probe, int p)
 {
-    *record_of(probe, p) = (struct record){0};
+    *record_of(probe, p) = (struct record){};
 }
 
 static void forget(void *data)
@@ -41,7 +41,7 @@ static void job_begins(struct tri_probe *probe, const struct tri_event *event)
             job);
 }
 
-static void cycle_ends(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void cycle_ends(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     const struct tri_state *state = probe->state;
     REQUIRE(probe, state->root_jobs_done == state->root_jobs,
@@ -126,7 +126,7 @@ const struct tri_invariant tri_nothing_skipped = {
     .statement = "Each root job is done once, each store is recorded, each new object is black.",
     .some_from = TRI_LEVEL_OBJECTS,
     .all_from = TRI_LEVEL_GRAPH,
-    .safeguards = (const char *const[]){"allocate-black", "barrier-first", NULL},
+    .safeguards = (const char *const[]){"allocate-black", "barrier-first", nullptr},
     .memory_size = sizeof(struct memory),
     .forget = forget,
     .before =

@@ -16,7 +16,7 @@ static void pause_begins(struct tri_probe *probe, const struct tri_event *event)
     REQUIRE(probe, !probe->state->pausing, "%s begins a pause within a pause", PROC(event->p));
 }
 
-static void world_stops(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void world_stops(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     REQUIRE(probe, probe->state->pausing && !probe->state->stopped,
             "the world stops though nobody is waiting for it to");
@@ -45,7 +45,7 @@ static void cycle_begins(struct tri_probe *probe, const struct tri_event *event)
     memory->cycle_announced = true;
 }
 
-static void cycle_ends(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void cycle_ends(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     REQUIRE(probe, probe->state->phase == TRI_PHASE_TERMINATION, "a cycle ends in phase %s",
             phase_word(probe->state->phase));

@@ -103,7 +103,7 @@ const struct tri_invariant tri_queue_order = {
     .statement = "Workbufs are last in, first out, span rings first in, first out; none overflows.",
     .some_from = TRI_LEVEL_OBJECTS,
     .all_from = TRI_LEVEL_OBJECTS,
-    .safeguards = (const char *const[]){"flushed-work", NULL},
+    .safeguards = (const char *const[]){"flushed-work", nullptr},
     .before =
         {
             [TRI_EV_PUSH] = pushes,

@@ -25,7 +25,7 @@ static void audit_reachable(struct tri_probe *probe)
             report_lost(probe, reach, tri_reach_object(reach, i));
 }
 
-static void cycle_ends(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void cycle_ends(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     if (tri_has_detail(probe, TRI_LEVEL_GRAPH))
         audit_reachable(probe);
@@ -68,7 +68,7 @@ static void frees(struct tri_probe *probe, const struct tri_event *event)
 static void ends_sweep(struct tri_probe *probe, const struct tri_event *event)
 {
     const struct tri_span_state *span = tri_state_span(probe->state, event->field[0]);
-    uint64_t count[TRI_COLORS] = {0};
+    uint64_t count[TRI_COLORS] = {};
     if (!span)
         return;
     tri_span_tally(span, count);

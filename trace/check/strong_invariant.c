@@ -56,14 +56,14 @@ static void job_ends(struct tri_probe *probe, const struct tri_event *event)
     *(struct tri_root_job *)probe->memory = tri_state_p(probe->state, event->p)->root;
 }
 
-static void job_ended(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void job_ended(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     const struct tri_root_job *job = probe->memory;
     if (tri_is_exact(probe) && job->kind == TRI_ROOT_GLOBALS)
         audit_globals(probe, job->first, job->count);
 }
 
-static void world_stopped(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void world_stopped(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     if (tri_is_exact(probe) || !tri_in_cycle(probe))
         return;
@@ -75,7 +75,7 @@ static void world_stopped(struct tri_probe *probe, G_GNUC_UNUSED const struct tr
 static const char *design_lacks(const struct tri_setup *setup)
 {
     bool concurrent = setup->termination != TRI_PROTOCOL_ONE_PAUSE;
-    return concurrent && !setup->insertion_barrier ? "insertion barrier" : NULL;
+    return concurrent && !setup->insertion_barrier ? "insertion barrier" : nullptr;
 }
 
 const struct tri_invariant tri_strong_invariant = {
@@ -84,7 +84,7 @@ const struct tri_invariant tri_strong_invariant = {
     .some_from = TRI_LEVEL_GRAPH,
     .all_from = TRI_LEVEL_GRAPH,
     .needs_exact_order = true,
-    .safeguards = (const char *const[]){"insertion-barrier", "barrier-first", NULL},
+    .safeguards = (const char *const[]){"insertion-barrier", "barrier-first", nullptr},
     .design_lacks = design_lacks,
     .memory_size = sizeof(struct tri_root_job),
     .before = {[TRI_EV_ROOT_END] = job_ends},

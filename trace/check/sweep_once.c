@@ -64,7 +64,7 @@ static void allocates(struct tri_probe *probe, const struct tri_event *event)
 static void frees_span(struct tri_probe *probe, const struct tri_event *event)
 {
     const struct tri_span_state *span = existing(probe, event, event->field[0]);
-    uint64_t count[TRI_COLORS] = {0};
+    uint64_t count[TRI_COLORS] = {};
     if (!span)
         return;
     tri_span_tally(span, count);
@@ -72,7 +72,7 @@ static void frees_span(struct tri_probe *probe, const struct tri_event *event)
             "span %" PRIu64 " gives its pages back while unswept or in use", span->id);
 }
 
-static void sweep_is_done(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void sweep_is_done(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     REQUIRE(probe, !probe->state->unswept_spans, "the sweep ends with %" PRIu64 " spans unswept",
             probe->state->unswept_spans);

@@ -174,7 +174,7 @@ static void upgrades(struct tri_probe *probe, const struct tri_event *event)
             OBJECT(probe, event->field[1]));
 }
 
-static void cycle_ends(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void cycle_ends(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     struct memory *memory = probe->memory;
     REQUIRE(probe, memory->finished, "the cycle ends though no G has reached FINISH");
@@ -199,7 +199,7 @@ const struct tri_invariant tri_termination_protocol = {
     .some_from = TRI_LEVEL_PHASES,
     .all_from = TRI_LEVEL_OBJECTS,
     .safeguards = (const char *const[]){"ragged-flush", "flushed-work", "global-check", "recheck",
-                                        "weak-gate", NULL},
+                                        "weak-gate", nullptr},
     .memory_size = sizeof(struct memory),
     .forget = forget,
     .before =

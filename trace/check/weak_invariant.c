@@ -89,14 +89,14 @@ static uint64_t audit(struct tri_probe *probe)
     return search.cost + tri_reach_count(reach) + state->span_count + state->g_count;
 }
 
-static void doubt(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void doubt(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     struct memory *memory = probe->memory;
     if (tri_in_cycle(probe) && tri_is_exact(probe))
         memory->doubted_at = probe->step;
 }
 
-static void settle(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void settle(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     struct memory *memory = probe->memory;
     if (!memory->doubted_at)
@@ -112,12 +112,12 @@ static void settle(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event
 }
 
 /* One move of a pointer can take several of these events, and is judged when it is complete. */
-static void postpone(G_GNUC_UNUSED struct tri_probe *probe,
-                     G_GNUC_UNUSED const struct tri_event *event)
+static void postpone([[maybe_unused]] struct tri_probe *probe,
+                     [[maybe_unused]] const struct tri_event *event)
 {
 }
 
-static void world_stopped(struct tri_probe *probe, G_GNUC_UNUSED const struct tri_event *event)
+static void world_stopped(struct tri_probe *probe, [[maybe_unused]] const struct tri_event *event)
 {
     if (tri_in_cycle(probe) && !probe->finding->count)
         audit(probe);
@@ -126,11 +126,11 @@ static void world_stopped(struct tri_probe *probe, G_GNUC_UNUSED const struct tr
 static const char *design_lacks(const struct tri_setup *setup)
 {
     if (setup->termination == TRI_PROTOCOL_ONE_PAUSE)
-        return NULL;
+        return nullptr;
     if (!setup->insertion_barrier && setup->stacks != TRI_STACKS_FIRST_PAUSE)
         return "insertion barrier";
     bool rescans = setup->stacks == TRI_STACKS_DIRTY || setup->stacks == TRI_STACKS_ALL;
-    return setup->deletion_barrier || rescans ? NULL : "deletion barrier";
+    return setup->deletion_barrier || rescans ? nullptr : "deletion barrier";
 }
 
 const struct tri_invariant tri_weak_invariant = {
@@ -140,7 +140,7 @@ const struct tri_invariant tri_weak_invariant = {
     .all_from = TRI_LEVEL_GRAPH,
     .needs_exact_order = true,
     .safeguards = (const char *const[]){"deletion-barrier", "insertion-barrier", "allocate-black",
-                                        "weak-shade", "barrier-first", "tiny-mark", NULL},
+                                        "weak-shade", "barrier-first", "tiny-mark", nullptr},
     .design_lacks = design_lacks,
     .memory_size = sizeof(struct memory),
     .before_any = settle,

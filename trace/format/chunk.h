@@ -30,8 +30,8 @@ struct tri_chunk_header {
     uint32_t header_crc; /* of the fields above */
 };
 
-_Static_assert(sizeof(struct tri_chunk_header) == 28, "written as it lies in memory");
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "written as it lies in memory");
+static_assert(sizeof(struct tri_chunk_header) == 28, "written as it lies in memory");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "written as it lies in memory");
 
 enum {
     TRI_COLUMN_CODE, /* a byte an event: its code, plus TRI_CODE_NEW_P */

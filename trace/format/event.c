@@ -13,23 +13,23 @@ const struct tri_edge_ends tri_edge_ends[] = {TRI_EDGES(ENDS_OF)};
 
 enum { QUIET = 0, STEP = TRI_EVENT_STEP, TIMED = TRI_EVENT_TIMED };
 
-#define COUNT(name) {name, TRI_FIELD_COUNT, NULL}
-#define FLAG(name) {name, TRI_FIELD_FLAG, NULL}
+#define COUNT(name) {name, TRI_FIELD_COUNT, nullptr}
+#define FLAG(name) {name, TRI_FIELD_FLAG, nullptr}
 #define WORD(name, vocabulary) {name, TRI_FIELD_WORD, &vocabulary##_words}
-#define P(name) {name, TRI_FIELD_P, NULL}
-#define NS(name) {name, TRI_FIELD_NS, NULL}
-#define REAL(name) {name, TRI_FIELD_REAL, NULL}
-#define SIGNED(name) {name, TRI_FIELD_SIGNED, NULL}
-#define BYTES(name) {name, TRI_FIELD_BYTES, NULL}
-#define ID(name) {name, TRI_FIELD_ID, NULL}
-#define G(name) {name, TRI_FIELD_G, NULL}
-#define SPAN(name) {name, TRI_FIELD_SPAN, NULL}
-#define OBJECT(name) {name, TRI_FIELD_OBJECT, NULL}
-#define BITS(name) {name, TRI_FIELD_BITS, NULL}
-#define TEXT(name) {name, TRI_FIELD_TEXT, NULL}
+#define P(name) {name, TRI_FIELD_P, nullptr}
+#define NS(name) {name, TRI_FIELD_NS, nullptr}
+#define REAL(name) {name, TRI_FIELD_REAL, nullptr}
+#define SIGNED(name) {name, TRI_FIELD_SIGNED, nullptr}
+#define BYTES(name) {name, TRI_FIELD_BYTES, nullptr}
+#define ID(name) {name, TRI_FIELD_ID, nullptr}
+#define G(name) {name, TRI_FIELD_G, nullptr}
+#define SPAN(name) {name, TRI_FIELD_SPAN, nullptr}
+#define OBJECT(name) {name, TRI_FIELD_OBJECT, nullptr}
+#define BITS(name) {name, TRI_FIELD_BITS, nullptr}
+#define TEXT(name) {name, TRI_FIELD_TEXT, nullptr}
 
 #define COUNT_FIELDS(...) \
-    (sizeof(struct tri_field_spec[]){{0}, __VA_ARGS__} / sizeof(struct tri_field_spec) - 1)
+    (sizeof(struct tri_field_spec[]){{}, __VA_ARGS__} / sizeof(struct tri_field_spec) - 1)
 
 const struct tri_event_spec tri_event_specs[TRI_EVENT_CODES] = {
 #define TRI_EVENT(code, id, name, level, flags, meaning, ...) \

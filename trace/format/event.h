@@ -1,7 +1,6 @@
 /* trace/format/event.h: what an event is, and the table that describes each kind. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -52,7 +51,7 @@ struct tri_field_spec {
 };
 
 struct tri_event_spec {
-    const char *name; /* NULL if no event has this code */
+    const char *name; /* nullptr if no event has this code */
     const char *meaning;
     enum tri_level level;
     unsigned flags;

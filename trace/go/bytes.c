@@ -45,7 +45,7 @@ static bool refill(struct tri_go_bytes *input)
     size_t count = input->source_error
                        ? 0
                        : tri_input_read(input->source, input->end_offset, input->buffer,
-                                        BUFFER_BYTES, NULL, &input->source_error);
+                                        BUFFER_BYTES, nullptr, &input->source_error);
     input->next = input->buffer;
     input->end = input->buffer + count;
     input->end_offset += count;

@@ -33,7 +33,7 @@ void tri_go_bytes_fail(struct tri_go_bytes *input, enum tri_read_error code, uin
 
 uint64_t tri_go_bytes_varint(struct tri_go_bytes *input);
 
-/* Copies the next `size` bytes to `to`, or skips them if it is NULL. */
+/* Copies the next `size` bytes to `to`, or skips them if it is nullptr. */
 void tri_go_bytes_copy(struct tri_go_bytes *input, void *to, uint64_t size);
 
 /* Reads the next `size` bytes into `run`. */

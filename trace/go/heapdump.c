@@ -38,7 +38,7 @@ enum {
     MAX_ELEMENTS = 1 << 27, /* of each array; a GArray's length in bytes must fit 32 bits */
 };
 
-#define MAX_MEMORY_BYTES (UINT64_C(16) << 30) /* so that a word's index fits 32 bits */
+constexpr uint64_t MAX_MEMORY_BYTES = UINT64_C(16) << 30; /* so that a word's index fits 32 bits */
 
 struct reader {
     struct tri_go_bytes input;
@@ -69,7 +69,7 @@ static void skip_numbers(struct reader *reader, unsigned count)
 
 static void skip_string(struct reader *reader)
 {
-    tri_go_bytes_copy(&reader->input, NULL, read_number(reader));
+    tri_go_bytes_copy(&reader->input, nullptr, read_number(reader));
 }
 
 /* Names end up on terminals, so whatever is not printable is replaced. */
@@ -79,7 +79,7 @@ static const char *read_name(struct reader *reader)
     uint64_t length = read_number(reader);
     uint64_t kept = MIN(length, MAX_NAME_BYTES);
     tri_go_bytes_copy(&reader->input, raw, kept);
-    tri_go_bytes_copy(&reader->input, NULL, length - kept);
+    tri_go_bytes_copy(&reader->input, nullptr, length - kept);
 
     g_autofree char *name = g_utf8_make_valid(raw, -1);
     for (char *at = name, *next; *at; at = next) {
@@ -190,7 +190,7 @@ static void read_parameters(struct reader *reader)
 
     const char *release = strstr(dump->version, "go1.");
     if (release)
-        dump->release = (unsigned)g_ascii_strtoull(release + strlen("go1."), NULL, 10);
+        dump->release = (unsigned)g_ascii_strtoull(release + strlen("go1."), nullptr, 10);
 }
 
 static void add_to_span(struct reader *reader, const struct tri_go_object *object)
@@ -419,7 +419,7 @@ struct tri_go_dump *tri_go_dump_read(struct tri_input *source, GError **error)
     read_records(&reader);
     take_arrays(&reader);
 
-    const struct tri_go_span *overlapping = reader.input.error ? NULL : tri_go_sort_spans(dump);
+    const struct tri_go_span *overlapping = reader.input.error ? nullptr : tri_go_sort_spans(dump);
     if (overlapping)
         tri_go_bytes_fail(&reader.input, TRI_READ_DAMAGED, overlapping->offset,
                           _("an object overlaps another"));
@@ -427,7 +427,7 @@ struct tri_go_dump *tri_go_dump_read(struct tri_input *source, GError **error)
     tri_go_bytes_clear(&reader.input);
     if (failure) {
         g_propagate_error(error, failure);
-        return NULL;
+        return nullptr;
     }
     tri_go_trace_heap(dump);
     return g_steal_pointer(&dump);

@@ -7,7 +7,7 @@
 #include "trace/read/input.h"
 
 #define TRI_GO_DUMP_MAGIC "go1.7 heap dump\n" /* in every version since */
-#define TRI_GO_NO_OBJECT UINT32_MAX
+constexpr uint32_t TRI_GO_NO_OBJECT = UINT32_MAX;
 
 struct tri_go_pointer {
     uint64_t address;
@@ -65,7 +65,7 @@ struct tri_go_dump {
     GStringChunk *strings;
 };
 
-/* Gives NULL and a TRI_READ_ERROR for a dump that is damaged, or cut short before the end of its
+/* Gives nullptr and a TRI_READ_ERROR for a dump that is damaged, or cut short before the end of its
  * roots. Roots that point to no object are left out. */
 struct tri_go_dump *tri_go_dump_read(struct tri_input *source, GError **error);
 

@@ -56,7 +56,7 @@ const struct tri_go_span *tri_go_sort_spans(struct tri_go_dump *dump)
         if (last->address + last->size > upper->address)
             return lower->offset > upper->offset ? lower : upper;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* ---- Edges ---- */

@@ -10,7 +10,7 @@ uint64_t tri_go_span_address(uint64_t address, uint64_t size);
 bool tri_go_span_continues(uint64_t span_address, const struct tri_go_object *previous,
                            const struct tri_go_object *object);
 
-/* Puts the spans in order. Returns one that overlaps another, or NULL if none does. */
+/* Puts the spans in order. Returns one that overlaps another, or nullptr if none does. */
 const struct tri_go_span *tri_go_sort_spans(struct tri_go_dump *dump);
 
 /* Finds each pointer's target, what is reachable and what is a phantom, and adds them up. */

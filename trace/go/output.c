@@ -12,7 +12,7 @@ static void emit_text(struct tri_go_output *output, struct tri_event event, cons
 
 static void emit_setting(struct tri_go_output *output, const char *name, const char *value)
 {
-    g_autofree char *text = g_strconcat(name, "=", value, NULL);
+    g_autofree char *text = g_strconcat(name, "=", value, nullptr);
     emit_text(output, (struct tri_event){.code = TRI_EV_SETTING}, text);
 }
 

@@ -22,7 +22,7 @@ struct tri_go_output {
 /* An event without fields takes a single 0. */
 #define TRI_GO_EMIT(output, p, CODE, ...) \
     tri_encoder_add((output)->encoder,    \
-                    &(struct tri_event){TRI_EV_##CODE, p, (output)->time, {__VA_ARGS__}, NULL})
+                    &(struct tri_event){TRI_EV_##CODE, p, (output)->time, {__VA_ARGS__}, nullptr})
 
 void tri_go_begin(struct tri_go_output *output, enum tri_format source, uint64_t cycles_before);
 

@@ -117,7 +117,7 @@ static uint32_t *assign_keepers(const struct search *search, uint32_t node_count
 
 uint32_t *tri_heap_keepers(const struct tri_heap_graph *graph)
 {
-    struct search search = {0};
+    struct search search = {};
     uint32_t **arrays[] = {&search.number,          &search.node, &search.parent,
                            &search.first_back_edge, &search.semi, &search.ancestor,
                            &search.lowest,          &search.path};

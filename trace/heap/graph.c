@@ -39,7 +39,7 @@ static void add_root_edge(struct root_list *list, uint32_t root, const struct tr
 
 static void list_globals(struct root_list *list, const struct tri_go_dump *dump)
 {
-    uint32_t finalizers = add_root(list, (struct tri_heap_root){0});
+    uint32_t finalizers = add_root(list, (struct tri_heap_root){});
     for (size_t i = 0; i < dump->global_count; i++) {
         uint64_t address = dump->global_addresses[dump->globals[i].word];
         uint32_t root =
@@ -125,7 +125,7 @@ struct tri_heap_graph *tri_heap_graph_new(const struct tri_go_dump *dump)
 {
     g_autoptr(GArray) root_edges = g_array_new(FALSE, FALSE, sizeof(struct edge));
     struct root_list list = {g_array_new(FALSE, FALSE, sizeof(struct tri_heap_root)), root_edges};
-    add_root(&list, (struct tri_heap_root){0}); /* the top */
+    add_root(&list, (struct tri_heap_root){}); /* the top */
     list_globals(&list, dump);
     list_goroutines(&list, dump);
 
@@ -155,7 +155,7 @@ char *tri_heap_node_key(const struct tri_heap_graph *graph, uint32_t node)
         return g_strdup_printf("object 0x%" PRIx64, tri_heap_object(graph, node)->address);
     const struct tri_heap_root *root = &graph->roots[node];
     if (root->function)
-        return g_strconcat("goroutine ", root->function, NULL);
+        return g_strconcat("goroutine ", root->function, nullptr);
     if (root->address)
         return g_strdup_printf("global 0x%" PRIx64, root->address);
     return g_strdup("finalizers");

@@ -10,7 +10,7 @@
 enum { TRI_HEAP_TOP = 0 };
 
 struct tri_heap_root {
-    const char *function; /* NULL unless it is goroutines */
+    const char *function; /* nullptr unless it is goroutines */
     uint32_t goroutines;
     uint64_t address; /* of the global variable; 0 for the finalizers */
 };

@@ -77,7 +77,7 @@ static void add_row(struct tri_heap_table *table, char *key, char *label, const 
 struct tri_heap_table *tri_heap_size_classes(const struct tri_go_dump *dump)
 {
     g_autofree struct usage *classes = g_new0(struct usage, LARGE + 1);
-    struct usage total = {0};
+    struct usage total = {};
     for (size_t i = 0; i < dump->span_count; i++) {
         uint64_t size = dump->objects[dump->spans[i].objects.first].size;
         struct usage usage = usage_of(dump, &dump->spans[i]);
@@ -87,7 +87,7 @@ struct tri_heap_table *tri_heap_size_classes(const struct tri_go_dump *dump)
 
     struct tri_heap_table *table =
         usage_table_new("size_classes", _("Bytes by size class"), _("Slot size"), LIVE_BYTES);
-    for (unsigned class = 0; class < LARGE; class ++)
+    for (unsigned class = 0; class < LARGE; class++)
         if (classes[class].of[SPANS])
             add_row(table, g_strdup_printf("%u", class * SIZE_STEP),
                     g_strdup_printf("%s B", tri_label_count(class * SIZE_STEP).text),
@@ -106,7 +106,7 @@ struct tri_heap_table *tri_heap_size_classes(const struct tri_go_dump *dump)
 struct tri_heap_table *tri_heap_occupancy(const struct tri_go_dump *dump)
 {
     static const unsigned most_percent[] = {0, 10, 25, 50, 75, 100};
-    struct usage bands[G_N_ELEMENTS(most_percent)] = {0}, pinned = {0};
+    struct usage bands[G_N_ELEMENTS(most_percent)] = {}, pinned = {};
     for (size_t i = 0; i < dump->span_count; i++) {
         struct usage usage = usage_of(dump, &dump->spans[i]);
         size_t band = 0;

@@ -20,11 +20,11 @@ struct tri_conversion {
 static void *run(void *data)
 {
     struct tri_conversion *conversion = data;
-    GError *failure = NULL;
+    GError *failure = nullptr;
     conversion->convert(conversion->origin, conversion->fd, conversion->cancel, &failure);
     g_atomic_pointer_set(&conversion->failure, failure);
     close(conversion->fd);
-    return NULL;
+    return nullptr;
 }
 
 struct tri_conversion *tri_conversion_start(struct tri_input *origin, tri_converter *convert,
@@ -33,7 +33,7 @@ struct tri_conversion *tri_conversion_start(struct tri_input *origin, tri_conver
     int ends[2];
     if (!g_unix_open_pipe(ends, FD_CLOEXEC, error)) {
         g_prefix_error(error, "%s: ", tri_input_name(origin));
-        return NULL;
+        return nullptr;
     }
     fcntl(ends[1], F_SETPIPE_SZ, PIPE_BYTES);
     *output = ends[0];

@@ -10,7 +10,7 @@
 #include "trace/read/batch.h"
 #include "trace/read/limits.h"
 
-#define MOST_TIME ((UINT64_C(1) << TRI_MAX_TIME_BITS) - 1)
+constexpr uint64_t MOST_TIME = (UINT64_C(1) << TRI_MAX_TIME_BITS) - 1;
 
 /* Counts that size something in a consumer. */
 static const struct {
@@ -27,7 +27,7 @@ static const struct {
     {TRI_EV_PACER_START, 2, TRI_MAX_PS},
     {TRI_EV_SCAVENGE, 1, TRI_MAX_SPAN_PAGES},
     {TRI_EV_SPAN_NEW, 1, TRI_MAX_SPAN_PAGES},
-    {TRI_EV_SPAN_NEW, 2, (uint64_t)TRI_MAX_SPAN_PAGES *TRI_PAGE_BYTES},
+    {TRI_EV_SPAN_NEW, 2, (uint64_t)TRI_MAX_SPAN_PAGES * TRI_PAGE_BYTES},
     {TRI_EV_SPAN_NEW, 3, TRI_MAX_SLOTS},
     {TRI_EV_SWEPT, 1, TRI_MAX_SLOTS},
     {TRI_EV_SPAN_SCAN, 2, TRI_MAX_SLOTS},
@@ -90,8 +90,8 @@ void tri_decoder_init(struct tri_decoder *decoder)
         decoder->plans[count_bounds[i].code].most[count_bounds[i].field] = count_bounds[i].most;
 }
 
-G_GNUC_PRINTF(2, 3)
-__attribute__((cold)) static bool fault(struct tri_decoder *decoder, const char *format, ...)
+[[gnu::cold, gnu::format(printf, 2, 3)]] static bool fault(struct tri_decoder *decoder,
+                                                           const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -146,7 +146,7 @@ static void clean_text(char *text, size_t size)
     for (size_t i = 0; i < size;) {
         gunichar c = g_utf8_get_char_validated(text + i, (gssize)(size - i));
         bool valid = c < 0x110000;
-        size_t width = valid ? (size_t)g_unichar_to_utf8(c, NULL) : 1;
+        size_t width = valid ? (size_t)g_unichar_to_utf8(c, nullptr) : 1;
         if (!valid || g_unichar_iscntrl(c) || c == 0xfffe || c == 0xffff)
             memset(text + i, g_ascii_isspace(text[i]) ? ' ' : '?', width);
         i += width;
@@ -195,8 +195,8 @@ static bool second_look(struct tri_decoder *decoder, struct tri_event *event)
     }
 }
 
-__attribute__((cold)) static bool bad_field(struct tri_decoder *decoder,
-                                            const struct tri_event *event, unsigned i, bool missing)
+[[gnu::cold]] static bool bad_field(struct tri_decoder *decoder, const struct tri_event *event,
+                                    unsigned i, bool missing)
 {
     enum tri_event_code code = event->code;
     const struct tri_event_spec *spec = &tri_event_specs[code];
@@ -225,10 +225,10 @@ static inline bool get_p_and_time(struct tri_decoder *decoder, bool new_p, bool 
 }
 
 /* Inlined where `kind` is a constant, unpacking has no branch to mispredict. */
-static inline __attribute__((always_inline)) bool get_field(struct tri_decoder *decoder,
-                                                            struct tri_event *event,
-                                                            enum tri_event_code code, unsigned i,
-                                                            enum tri_field_kind kind)
+[[gnu::always_inline]] static inline bool get_field(struct tri_decoder *decoder,
+                                                    struct tri_event *event,
+                                                    enum tri_event_code code, unsigned i,
+                                                    enum tri_field_kind kind)
 {
     unsigned column = tri_field_column(code, i);
     uint64_t value;

@@ -24,8 +24,8 @@ struct tri_input {
     enum tri_format format;
     bool is_pipe, is_stdin;
     int source;
-    struct tri_spool *spool;           /* NULL if the source is a plain file */
-    struct tri_conversion *conversion; /* NULL unless the source is its output */
+    struct tri_spool *spool;           /* nullptr if the source is a plain file */
+    struct tri_conversion *conversion; /* nullptr unless the source is its output */
     _Atomic uint64_t last_read;        /* where that read ended */
 };
 
@@ -48,7 +48,7 @@ static size_t read_at_least(struct tri_input *input, uint64_t offset, void *buff
     if (g_cancellable_set_error_if_cancelled(cancel, error))
         return 0;
     if (input->spool && !tri_spool_fill(input->spool, offset + least, cancel, error))
-        error = NULL;
+        error = nullptr;
     size_t done = 0;
     while (done < size) {
         ssize_t got = TEMP_FAILURE_RETRY(
@@ -79,32 +79,32 @@ size_t tri_input_read_some(struct tri_input *input, uint64_t offset, void *buffe
 
 static GBytes *map_content(struct tri_input *input, GError **error)
 {
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     g_autoptr(GMappedFile) map = g_mapped_file_new_from_fd(content_fd(input), FALSE, &failure);
     if (map)
         return g_mapped_file_get_bytes(map);
     refuse(input->name, TRI_READ_FAILED, failure->message, error);
-    return NULL;
+    return nullptr;
 }
 
 GBytes *tri_input_bytes(struct tri_input *input, GCancellable *cancel, GError **error)
 {
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     if (!input->spool || tri_spool_fill(input->spool, UINT64_MAX, cancel, &failure))
         return map_content(input, error);
     bool usable = failure->domain == TRI_READ_ERROR && failure->code != TRI_READ_FAILED;
     g_propagate_error(error, g_steal_pointer(&failure));
-    return usable ? map_content(input, NULL) : NULL;
+    return usable ? map_content(input, nullptr) : nullptr;
 }
 
 static bool write_bytes(GOutputStream *out, GBytes *bytes, uint64_t most, GCancellable *cancel,
                         GError **error)
 {
     enum { PIECE_BYTES = 1 << 22 }; /* so that cancelling is prompt */
-    const char *data = g_bytes_get_data(bytes, NULL);
+    const char *data = g_bytes_get_data(bytes, nullptr);
     for (size_t done = 0, size = MIN(most, g_bytes_get_size(bytes)); done < size;
          done += PIECE_BYTES)
-        if (!g_output_stream_write_all(out, data + done, MIN(size - done, PIECE_BYTES), NULL,
+        if (!g_output_stream_write_all(out, data + done, MIN(size - done, PIECE_BYTES), nullptr,
                                        cancel, error))
             return false;
     return true;
@@ -116,9 +116,9 @@ bool tri_input_save_part(struct tri_input *input, uint64_t size, GBytes *ending,
     g_autoptr(GBytes) bytes = map_content(input, error);
     g_autoptr(GFile) file = g_file_new_for_path(path);
     g_autoptr(GOutputStream) out =
-        bytes ? G_OUTPUT_STREAM(g_file_replace(file, NULL, FALSE, G_FILE_CREATE_REPLACE_DESTINATION,
-                                               cancel, error))
-              : NULL;
+        bytes ? G_OUTPUT_STREAM(g_file_replace(file, nullptr, FALSE,
+                                               G_FILE_CREATE_REPLACE_DESTINATION, cancel, error))
+              : nullptr;
     if (!out)
         return false;
     if (write_bytes(out, bytes, size, cancel, error) &&
@@ -127,15 +127,15 @@ bool tri_input_save_part(struct tri_input *input, uint64_t size, GBytes *ending,
     /* Only a cancelled close leaves the old file in place. */
     g_autoptr(GCancellable) abandon = g_cancellable_new();
     g_cancellable_cancel(abandon);
-    g_output_stream_close(out, abandon, NULL);
+    g_output_stream_close(out, abandon, nullptr);
     return false;
 }
 
 bool tri_input_save(struct tri_input *input, const char *path, GCancellable *cancel, GError **error)
 {
     if (input->spool && !input->is_pipe) /* broken gzip is saved as far as it goes */
-        tri_spool_fill(input->spool, UINT64_MAX, cancel, NULL);
-    return tri_input_save_part(input, UINT64_MAX, NULL, path, cancel, error);
+        tri_spool_fill(input->spool, UINT64_MAX, cancel, nullptr);
+    return tri_input_save_part(input, UINT64_MAX, nullptr, path, cancel, error);
 }
 
 /* ---- Recognising the content ---- */
@@ -144,10 +144,10 @@ bool tri_input_save(struct tri_input *input, const char *path, GCancellable *can
 static bool convert_utf16(struct tri_input *input, GCancellable *cancel, GError **error)
 {
     char byte;
-    if (tri_input_read(input, MAX_TEXT_SEARCH, &byte, 1, cancel, NULL))
+    if (tri_input_read(input, MAX_TEXT_SEARCH, &byte, 1, cancel, nullptr))
         return refuse(input->name, TRI_READ_TOO_BIG,
                       _("UTF-16 text is read only up to 256 MiB; convert it to UTF-8"), error);
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     g_autoptr(GBytes) bytes = tri_input_bytes(input, cancel, &failure);
     if (failure) {
         g_propagate_error(error, g_steal_pointer(&failure));
@@ -155,8 +155,8 @@ static bool convert_utf16(struct tri_input *input, GCancellable *cancel, GError 
     }
     gsize size;
     g_autofree char *text =
-        g_convert(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes), "UTF-8", "UTF-16",
-                  NULL, &size, NULL);
+        g_convert(g_bytes_get_data(bytes, nullptr), (gssize)g_bytes_get_size(bytes), "UTF-8",
+                  "UTF-16", nullptr, &size, nullptr);
     if (!text)
         return refuse(input->name, TRI_READ_UNKNOWN, _("it begins as UTF-16 text, but is not"),
                       error);
@@ -173,8 +173,8 @@ static bool convert_utf16(struct tri_input *input, GCancellable *cancel, GError 
 
 static bool matches(const char *pattern, const char *bytes, size_t size)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    return g_regex_match_full(regex, bytes, (gssize)size, 0, 0, NULL, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, nullptr);
+    return g_regex_match_full(regex, bytes, (gssize)size, 0, 0, nullptr, nullptr);
 }
 
 static bool refuse_content(const struct tri_input *input, GError **error)
@@ -193,7 +193,7 @@ static bool recognise_text(struct tri_input *input, GCancellable *cancel, GError
     for (uint64_t seen = 0; seen < MAX_TEXT_SEARCH;) {
         size_t overlap = MIN(seen, TEXT_OVERLAP_BYTES);
         size_t size = read_at_least(input, seen - overlap, block, overlap + 1, TEXT_BLOCK_BYTES,
-                                    cancel, NULL);
+                                    cancel, nullptr);
         if (size <= overlap)
             break;
         seen += size - overlap;
@@ -219,7 +219,7 @@ static bool recognise(struct tri_input *input, GCancellable *cancel, GError **er
     /* Half the magic is enough: the reader says more about a file whose line ends were changed. */
     enum { SURE_BYTES = TRI_FILE_MAGIC_BYTES / 2 };
     char start[MAGIC_BYTES];
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     size_t size = tri_input_read(input, 0, start, SURE_BYTES, cancel, &failure);
     if (failure) {
         g_propagate_error(error, g_steal_pointer(&failure));
@@ -231,7 +231,7 @@ static bool recognise(struct tri_input *input, GCancellable *cancel, GError **er
         input->format = TRI_FORMAT_TRICOLOR;
         return true;
     }
-    size = tri_input_read(input, 0, start, sizeof start, cancel, NULL);
+    size = tri_input_read(input, 0, start, sizeof start, cancel, nullptr);
     if (matches("^go1\\.[0-9] heap dump", start, size))
         input->format = TRI_FORMAT_GO_HEAPDUMP;
     else if (matches("^go [0-9]\\.[0-9]+ trace", start, size))
@@ -260,7 +260,7 @@ static bool spool_if_needed(struct tri_input *input, GError **error)
     input->is_pipe = !S_ISREG(status.st_mode);
     if (!input->is_pipe) {
         uint8_t start[2];
-        if (!tri_is_gzip(start, tri_input_read(input, 0, start, sizeof start, NULL, NULL)))
+        if (!tri_is_gzip(start, tri_input_read(input, 0, start, sizeof start, nullptr, nullptr)))
             return true;
         lseek(input->source, 0, SEEK_SET);
     }
@@ -285,13 +285,13 @@ struct tri_input *tri_input_open_as(int fd, const char *name, enum tri_format fo
     input->name = showable_name(name);
     input->source = fd;
     input->format = format;
-    return spool_if_needed(input, error) ? g_steal_pointer(&input) : NULL;
+    return spool_if_needed(input, error) ? g_steal_pointer(&input) : nullptr;
 }
 
 struct tri_input *tri_input_open_fd(int fd, const char *name, GCancellable *cancel, GError **error)
 {
     g_autoptr(TriInput) input = tri_input_open_as(fd, name, TRI_FORMAT_TRICOLOR, error);
-    return input && recognise(input, cancel, error) ? g_steal_pointer(&input) : NULL;
+    return input && recognise(input, cancel, error) ? g_steal_pointer(&input) : nullptr;
 }
 
 struct tri_input *tri_input_convert(struct tri_input *origin, tri_converter *convert,
@@ -300,15 +300,15 @@ struct tri_input *tri_input_convert(struct tri_input *origin, tri_converter *con
     int fd;
     struct tri_conversion *conversion = tri_conversion_start(origin, convert, &fd, error);
     if (!conversion)
-        return NULL;
+        return nullptr;
     g_autoptr(TriInput) input = tri_input_open_as(fd, origin->name, TRI_FORMAT_TRICOLOR, error);
     if (!input) {
         tri_conversion_free(conversion);
-        return NULL;
+        return nullptr;
     }
     input->conversion = conversion;
     input->is_pipe = origin->is_pipe;
-    return recognise(input, cancel, error) ? g_steal_pointer(&input) : NULL;
+    return recognise(input, cancel, error) ? g_steal_pointer(&input) : nullptr;
 }
 
 struct tri_input *tri_input_open(const char *path, GCancellable *cancel, GError **error)
@@ -327,7 +327,7 @@ struct tri_input *tri_input_open(const char *path, GCancellable *cancel, GError 
     const char *cause = g_strerror(errno);
     g_autofree char *shown = showable_name(name);
     refuse(shown, TRI_READ_FAILED, cause, error);
-    return NULL;
+    return nullptr;
 }
 
 struct tri_input *tri_input_ref(struct tri_input *input)

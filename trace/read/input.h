@@ -5,7 +5,6 @@
 #pragma once
 
 #include <gio/gio.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 enum tri_format {
@@ -31,7 +30,7 @@ enum tri_read_error {
 struct tri_input;
 
 /* "-" is standard input. On a pipe this waits for enough bytes to tell the format.
- * `cancel` may be NULL, here and everywhere; cancelling gives G_IO_ERROR_CANCELLED. */
+ * `cancel` may be nullptr, here and everywhere; cancelling gives G_IO_ERROR_CANCELLED. */
 struct tri_input *tri_input_open(const char *path, GCancellable *cancel, GError **error);
 
 /* Takes over `fd`, even on failure. A regular file is read from its start. */
@@ -74,7 +73,7 @@ size_t tri_input_read(struct tri_input *input, uint64_t offset, void *buffer, si
 size_t tri_input_read_some(struct tri_input *input, uint64_t offset, void *buffer, size_t size,
                            GCancellable *cancel, GError **error);
 
-/* The whole content, mapped and not terminated; NULL on failure. Broken gzip gives the bytes
+/* The whole content, mapped and not terminated; nullptr on failure. Broken gzip gives the bytes
  * before the break and sets `error` too. */
 GBytes *tri_input_bytes(struct tri_input *input, GCancellable *cancel, GError **error);
 

@@ -3,4 +3,4 @@
 
 #include <glib.h>
 
-#define TRI_HOLD(mutex) G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(mutex)
+#define TRI_HOLD(mutex) [[maybe_unused]] g_autoptr(GMutexLocker) locker = g_mutex_locker_new(mutex)

@@ -145,7 +145,7 @@ static struct tri_place next_chunk(const struct tri_reader *reader)
 static void *run_scout(void *scout)
 {
     load_chunk(scout);
-    return NULL;
+    return nullptr;
 }
 
 /* Not into a pipe, where the next chunk may be long in coming. */
@@ -156,7 +156,7 @@ static void send_scout(struct tri_reader *reader)
     if (!reader->scout)
         reader->scout = tri_reader_reopen(reader->input, reader->cancel);
     tri_reader_seek(reader->scout, next_chunk(reader));
-    reader->scouting = g_thread_try_new("scout", run_scout, reader->scout, NULL);
+    reader->scouting = g_thread_try_new("scout", run_scout, reader->scout, nullptr);
 }
 
 /* A chunk that the scout could not load is loaded again, which tells the cause. */
@@ -243,7 +243,7 @@ size_t tri_reader_next_run(struct tri_reader *reader, const struct tri_event **e
 
 const struct tri_event *tri_reader_next(struct tri_reader *reader)
 {
-    return decode(reader, 1) ? reader->run : NULL;
+    return decode(reader, 1) ? reader->run : nullptr;
 }
 
 static bool check_file_header(struct tri_input *input, GCancellable *cancel, GError **error)
@@ -259,7 +259,7 @@ static bool check_file_header(struct tri_input *input, GCancellable *cancel, GEr
         char magic[TRI_FILE_MAGIC_BYTES];
         uint32_t version;
     } header;
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     size_t size = tri_input_read(input, 0, &header, TRI_FILE_HEADER_BYTES, cancel, &failure);
     if (failure)
         g_propagate_error(error, g_steal_pointer(&failure));
@@ -282,14 +282,14 @@ static bool check_file_header(struct tri_input *input, GCancellable *cancel, GEr
 
 struct tri_reader *tri_reader_new(struct tri_input *input, GCancellable *cancel, GError **error)
 {
-    return check_file_header(input, cancel, error) ? tri_reader_reopen(input, cancel) : NULL;
+    return check_file_header(input, cancel, error) ? tri_reader_reopen(input, cancel) : nullptr;
 }
 
 struct tri_reader *tri_reader_reopen(struct tri_input *input, GCancellable *cancel)
 {
     struct tri_reader *reader = g_new0(struct tri_reader, 1);
     reader->input = tri_input_ref(input);
-    reader->cancel = cancel ? g_object_ref(cancel) : NULL;
+    reader->cancel = cancel ? g_object_ref(cancel) : nullptr;
     reader->place.offset = TRI_FILE_HEADER_BYTES;
     reader->limit.chunk = UINT32_MAX;
     reader->packed = g_malloc(TRI_MAX_CHUNK_BYTES);

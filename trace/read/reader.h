@@ -28,10 +28,10 @@ void tri_reader_free(struct tri_reader *reader);
  * at the limit or at a problem. Asking again after a truncation looks for more bytes. */
 size_t tri_reader_next_run(struct tri_reader *reader, const struct tri_event **events);
 
-/* The same for just one event; NULL if there is none. */
+/* The same for just one event; nullptr if there is none. */
 const struct tri_event *tri_reader_next(struct tri_reader *reader);
 
-/* Why there are no more events; NULL if nothing is wrong. */
+/* Why there are no more events; nullptr if nothing is wrong. */
 const GError *tri_reader_problem(const struct tri_reader *reader);
 
 /* Ends the reading here as TRI_READ_TOO_BIG, for a consumer with a limit of its own. */

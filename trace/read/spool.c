@@ -28,7 +28,7 @@ struct tri_spool {
 
 int tri_spool_new(GError **error)
 {
-    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "tricolor-XXXXXX", NULL);
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "tricolor-XXXXXX", nullptr);
     int fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
     if (fd < 0)
         g_set_error(error, TRI_READ_ERROR, TRI_READ_FAILED,
@@ -54,7 +54,7 @@ struct tri_spool *tri_spool_open(int source, const char *name, GError **error)
 {
     int fd = tri_spool_new(error);
     if (fd < 0)
-        return NULL;
+        return nullptr;
     struct tri_spool *spool = g_new0(struct tri_spool, 1);
     spool->source = g_unix_input_stream_new(source, FALSE);
     spool->name = name;
@@ -123,7 +123,7 @@ static void inflate_some(struct tri_spool *spool)
 static bool read_source(struct tri_spool *spool, GCancellable *cancel, GError **error)
 {
     z_stream *zlib = &spool->zlib;
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     gssize got = g_input_stream_read(spool->source, spool->in + zlib->avail_in,
                                      BUFFER_BYTES - zlib->avail_in, cancel, &failure);
     if (g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {

@@ -55,7 +55,7 @@ void tri_archive_free(struct tri_archive *archive)
 static void write_page(struct tri_archive *archive, struct shelf *shelf)
 {
     if (archive->fd < 0)
-        archive->fd = tri_spool_new(NULL);
+        archive->fd = tri_spool_new(nullptr);
     archive->failed =
         archive->fd < 0 || !tri_write_all(archive->fd, shelf->bytes, shelf->newest.size);
     shelf->newest.offset = archive->size;
@@ -121,18 +121,18 @@ GArray *tri_archive_read(const struct tri_archive *archive, int p, struct tri_ra
 {
     const struct shelf *shelf = &archive->shelves[p];
     if (archive->failed || !shelf->pages)
-        return NULL;
+        return nullptr;
     /* One page more than the range needs, for the end of its last stretch. */
     size_t first = MAX(tri_series_count(shelf->pages, range.axis, range.from), 1) - 1;
     size_t end = MIN(tri_series_count(shelf->pages, range.axis, range.to) + 1, shelf->pages->len);
     if (end - first > MOST_PAGES_READ)
-        return NULL;
+        return nullptr;
     g_autoptr(GArray) lane = g_array_new(FALSE, FALSE, sizeof(struct tri_stretch));
     for (size_t i = first; i < end; i++) {
         const struct page *page = &g_array_index(shelf->pages, struct page, i);
         uint8_t bytes[PAGE_STRETCHES * MOST_STRETCH_BYTES];
         if (pread(archive->fd, bytes, page->size, (off_t)page->offset) != (ssize_t)page->size)
-            return NULL;
+            return nullptr;
         unpack(lane, page, bytes);
     }
     if (end == shelf->pages->len)

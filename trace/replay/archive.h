@@ -17,5 +17,5 @@ struct tri_archive *tri_archive_new(void);
 void tri_archive_free(struct tri_archive *archive);
 void tri_archive_add(struct tri_archive *archive, int p, const struct tri_stretch *stretch);
 
-/* A part of the lane that covers the range, or NULL if that would be long. */
+/* A part of the lane that covers the range, or nullptr if that would be long. */
 GArray *tri_archive_read(const struct tri_archive *archive, int p, struct tri_range range);

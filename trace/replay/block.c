@@ -5,7 +5,7 @@
 
 enum { MALLOC_OVERHEAD = 16 };
 
-static _Thread_local int64_t balance;
+static thread_local int64_t balance;
 
 int64_t tri_block_balance(void)
 {

@@ -1,7 +1,8 @@
 /* trace/replay/block.h: reference-counted memory that is copied before it is changed.
  *
  * A state is a tree of blocks. A block begins with some number of pointers to other blocks, or
- * NULL, and goes on with plain data. That is all that copying, freeing and comparing need to know.
+ * nullptr, and goes on with plain data. That is all that copying, freeing and comparing need to
+ * know.
  *
  * Invariant [unshared-before-write]: a block is written only through a path of blocks that each
  * have one reference. So keeping a state is one increment, a step copies only the path to what it
@@ -9,7 +10,6 @@
 #pragma once
 
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -27,7 +27,7 @@ static inline struct tri_block_header *tri_block_header(const void *block)
 
 void *tri_block_new(size_t bytes, size_t children); /* zeroed */
 
-/* These three accept NULL. */
+/* These three accept nullptr. */
 void *tri_block_ref(const void *block);
 void tri_block_unref(const void *block);
 bool tri_block_equal(const void *a, const void *b);

@@ -74,7 +74,7 @@ static void take_step(struct tri_cursor *cursor)
         event->field[i] = 0;
     event->text = tri_event_has_text(spec)
                       ? memcpy(cursor->text, event->text, event->field[spec->field_count - 1])
-                      : NULL;
+                      : nullptr;
     cursor->step.before = tri_state_ref(player->state);
     run_to(player, player->state->step + 1);
 }
@@ -174,7 +174,7 @@ struct tri_cursor *tri_cursor_new(struct tri_recording *recording)
 {
     struct tri_cursor *cursor = g_new0(struct tri_cursor, 1);
     cursor->recording = tri_recording_ref(recording);
-    cursor->player = tri_player_of(tri_reader_reopen(recording->input, NULL));
+    cursor->player = tri_player_of(tri_reader_reopen(recording->input, nullptr));
     cursor->player->trusts_input = true;
     let_go_of_step(cursor);
     tri_cursor_seek(cursor, 0);

@@ -2,10 +2,10 @@
 #include "trace/replay/edit.h"
 
 /* These structures list the fields of one event each, in order, so an event is copied whole. */
-_Static_assert(sizeof(struct tri_pacer_commit) == 10 * sizeof(uint64_t), "pacer-commit");
-_Static_assert(sizeof(struct tri_pacer_start) == 7 * sizeof(uint64_t), "pacer-start");
-_Static_assert(sizeof(struct tri_cycle_totals) == 9 * sizeof(uint64_t), "cycle-end");
-_Static_assert(TRI_EDGE_DRAINED < 32, "a flow's path has a bit for each edge");
+static_assert(sizeof(struct tri_pacer_commit) == 10 * sizeof(uint64_t), "pacer-commit");
+static_assert(sizeof(struct tri_pacer_start) == 7 * sizeof(uint64_t), "pacer-start");
+static_assert(sizeof(struct tri_cycle_totals) == 9 * sizeof(uint64_t), "cycle-end");
+static_assert(TRI_EDGE_DRAINED < 32, "a flow's path has a bit for each edge");
 
 static void begin_cycle(struct tri_state *state, const uint64_t *field)
 {
@@ -115,7 +115,7 @@ void tri_apply_cycle(struct tri_state *state, const struct tri_event *event)
 const struct tri_retry *tri_flow_retry(const struct tri_flow *flow, uint32_t age)
 {
     if (age >= MIN(flow->retry_count, TRI_RETRIES_KEPT))
-        return NULL;
+        return nullptr;
     return &flow->retries[(flow->retry_count - 1 - age) % TRI_RETRIES_KEPT];
 }
 

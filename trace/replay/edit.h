@@ -26,7 +26,7 @@ static inline struct tri_span_state *tri_edit_span(struct tri_state *state, uint
     return tri_table_edit(&state->spans, id);
 }
 
-/* Creates the G if need be, and brings its part for one cycle up to date. NULL for G 0. */
+/* Creates the G if need be, and brings its part for one cycle up to date. nullptr for G 0. */
 struct tri_g_state *tri_edit_g(struct tri_state *state, uint64_t id);
 
 /* Where an object's first word lies in state->words. */

@@ -26,7 +26,7 @@ int64_t tri_g_balance(const struct tri_state *state, const struct tri_g_state *g
 struct tri_g_state *tri_edit_g(struct tri_state *state, uint64_t id)
 {
     if (id == 0 || id > UINT32_MAX)
-        return NULL;
+        return nullptr;
     struct tri_g_state *g = tri_table_edit(&state->gs, id);
     if (!g) {
         g = tri_block_new(sizeof *g, TRI_CHILDREN(struct tri_g_state, id));
@@ -121,7 +121,7 @@ void tri_apply_work(struct tri_state *state, const struct tri_event *event)
 static void start_g(struct tri_state *state, struct tri_g_state *g, int index)
 {
     struct tri_p_state *p = tri_edit_p(state, index);
-    const struct tri_g_state *replaced = p->g ? tri_state_g(state, p->g) : NULL;
+    const struct tri_g_state *replaced = p->g ? tri_state_g(state, p->g) : nullptr;
     if (replaced && replaced->p == index) {
         struct tri_g_state *stopped = tri_edit_g(state, p->g);
         stopped->p = TRI_NO_P;

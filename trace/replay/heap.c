@@ -16,7 +16,7 @@ static inline bool open_batch(struct tri_state *state, uint64_t object, uint64_t
                               struct batch *batch)
 {
     unsigned slot = tri_object_slot(object), shift = slot % 64;
-    batch->span = bits ? tri_edit_span(state, tri_object_span(object)) : NULL;
+    batch->span = bits ? tri_edit_span(state, tri_object_span(object)) : nullptr;
     batch->word = slot / 64;
     batch->bits[0] = bits << shift & tri_span_slot_bits(batch->span, batch->word);
     bits = shift ? bits >> (64 - shift) : 0;

@@ -15,7 +15,7 @@ struct tri_recording {
     GCancellable *cancel;
     int held; /* atomic */
     GThread *thread;
-    struct tri_player *indexer; /* NULL once it has finished */
+    struct tri_player *indexer; /* nullptr once it has finished */
     uint64_t snapshot_spacing;  /* in events */
 
     GMutex lock; /* of what follows, which only the indexer changes */

@@ -50,5 +50,5 @@ void tri_list_drop_front(struct tri_list **place, size_t count)
 void tri_list_clear(struct tri_list **place)
 {
     tri_block_unref(*place);
-    *place = NULL;
+    *place = nullptr;
 }

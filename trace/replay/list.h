@@ -1,4 +1,4 @@
-/* trace/replay/list.h: a queue or stack of numbers that states share. NULL is the empty list. */
+/* trace/replay/list.h: a queue or stack of numbers that states share. nullptr is the empty list. */
 #pragma once
 
 #include <stddef.h>

@@ -9,7 +9,7 @@ struct tri_player {
     struct tri_state *state;
     const struct tri_event *run; /* what the reader last gave */
     size_t run_length, run_taken;
-    const struct tri_event *next; /* the last taken from the run if not yet applied, or NULL */
+    const struct tri_event *next; /* the last taken from the run if not yet applied, or nullptr */
     struct tri_event rest;        /* what `next` points to once part of a batch is applied */
     struct tri_event single;      /* the first step of `next` */
     uint64_t steps_owed;          /* of `next`, given out by the public functions */
@@ -33,7 +33,7 @@ void tri_player_resume(struct tri_player *player, const struct tri_bookmark *boo
 /* False at the end. */
 bool tri_player_read_run(struct tri_player *player);
 
-/* The next event to apply; NULL at the end. */
+/* The next event to apply; nullptr at the end. */
 static inline const struct tri_event *tri_player_peek(struct tri_player *player)
 {
     if (!player->next && (player->run_taken < player->run_length || tri_player_read_run(player)))
@@ -48,7 +48,7 @@ void tri_player_apply_steps(struct tri_player *player, uint64_t most);
 static inline void tri_player_apply(struct tri_player *player)
 {
     tri_state_apply(&player->state, player->next);
-    player->next = NULL;
+    player->next = nullptr;
 }
 
 /* Bytes of states that this thread has made since the player was, and still keeps. */

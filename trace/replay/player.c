@@ -7,7 +7,7 @@
 struct tri_player *tri_player_new(struct tri_input *input, GCancellable *cancel, GError **error)
 {
     struct tri_reader *reader = tri_reader_new(input, cancel, error);
-    return reader ? tri_player_of(reader) : NULL;
+    return reader ? tri_player_of(reader) : nullptr;
 }
 
 struct tri_player *tri_player_of(struct tri_reader *reader)
@@ -143,7 +143,7 @@ static const struct tri_event *advance(struct tri_player *player, uint64_t steps
 
 const struct tri_event *tri_player_next(struct tri_player *player)
 {
-    return advance(player, 1) ? tri_player_first_step(player) : NULL;
+    return advance(player, 1) ? tri_player_first_step(player) : nullptr;
 }
 
 const struct tri_event *tri_player_next_batch(struct tri_player *player)
@@ -154,7 +154,7 @@ const struct tri_event *tri_player_next_batch(struct tri_player *player)
 struct tri_bookmark tri_player_bookmark(const struct tri_player *player)
 {
     struct tri_place place = tri_reader_place(player->reader);
-    size_t applied = player->run_taken - (player->next != NULL);
+    size_t applied = player->run_taken - (player->next != nullptr);
     if (applied < player->run_length) {
         place = tri_reader_last_place(player->reader);
         place.event += (uint32_t)applied;
@@ -171,7 +171,7 @@ void tri_player_resume(struct tri_player *player, const struct tri_bookmark *boo
     struct tri_state *state = tri_block_ref(bookmark->state); /* shared, so copied when changed */
     tri_state_unref(player->state);
     player->state = state;
-    player->next = NULL;
+    player->next = nullptr;
     player->run_taken = player->run_length = 0;
     tri_reader_seek(player->reader, bookmark->place);
     if (bookmark->bits_left && tri_player_peek(player) && tri_is_batch(player->next))

@@ -15,8 +15,9 @@ struct tri_player;
 struct tri_player *tri_player_new(struct tri_input *input, GCancellable *cancel, GError **error);
 void tri_player_free(struct tri_player *player);
 
-/* Applies the event last given, and gives the next, quiet ones included; NULL at the end. A batch
- * comes unfolded, as in struct tri_step. If tri_event_steps() is 1, it is step state->step + 1. */
+/* Applies the event last given, and gives the next, quiet ones included; nullptr at the end. A
+ * batch comes unfolded, as in struct tri_step. If tri_event_steps() is 1, it is step state->step
+ * + 1. */
 const struct tri_event *tri_player_next(struct tri_player *player);
 
 /* The same, but a batch comes whole. */
@@ -25,7 +26,7 @@ const struct tri_event *tri_player_next_batch(struct tri_player *player);
 /* Changes in place at the next call, unless you take a reference. After the end, the last state. */
 const struct tri_state *tri_player_state(const struct tri_player *player);
 
-/* What cut the recording short, or NULL. */
+/* What cut the recording short, or nullptr. */
 const GError *tri_player_problem(const struct tri_player *player);
 
 typedef struct tri_player TriPlayer;

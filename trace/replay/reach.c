@@ -141,13 +141,13 @@ uint64_t tri_reach_object(const struct tri_reach *reach, size_t index)
 const struct tri_link *tri_reach_link(const struct tri_reach *reach, uint64_t object)
 {
     uint64_t position = tri_table_get(reach->found, object).number;
-    return position ? &g_array_index(reach->links, struct tri_link, position - 1) : NULL;
+    return position ? &g_array_index(reach->links, struct tri_link, position - 1) : nullptr;
 }
 
 static const struct tri_link *link_before(const struct tri_reach *reach,
                                           const struct tri_link *link)
 {
-    return link->holder == TRI_HELD_BY_OBJECT ? tri_reach_link(reach, link->owner) : NULL;
+    return link->holder == TRI_HELD_BY_OBJECT ? tri_reach_link(reach, link->owner) : nullptr;
 }
 
 GArray *tri_reach_path(const struct tri_reach *reach, uint64_t object)

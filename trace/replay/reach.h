@@ -40,7 +40,7 @@ uint64_t tri_reach_object(const struct tri_reach *reach, size_t index); /* neare
 GArray *tri_reach_path(const struct tri_reach *reach, uint64_t object);
 
 const struct tri_link *tri_reach_link(const struct tri_reach *reach,
-                                      uint64_t object); /* its last, or NULL */
+                                      uint64_t object); /* its last, or nullptr */
 
 typedef struct tri_reach TriReach;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TriReach, tri_reach_free)

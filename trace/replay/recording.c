@@ -26,7 +26,7 @@ struct tri_recording *tri_recording_new(struct tri_input *input, GError **error)
     g_autoptr(GCancellable) cancel = g_cancellable_new();
     struct tri_player *indexer = tri_player_new(input, cancel, error);
     if (!indexer)
-        return NULL;
+        return nullptr;
     struct tri_recording *recording = g_atomic_rc_box_new0(struct tri_recording);
     recording->input = tri_input_ref(input);
     recording->cancel = g_steal_pointer(&cancel);
@@ -46,8 +46,8 @@ struct tri_recording *tri_recording_new(struct tri_input *input, GError **error)
 
 struct tri_recording *tri_recording_load(const char *path, GError **error)
 {
-    g_autoptr(TriInput) input = tri_input_open(path, NULL, error);
-    struct tri_recording *recording = input ? tri_recording_new(input, error) : NULL;
+    g_autoptr(TriInput) input = tri_input_open(path, nullptr, error);
+    struct tri_recording *recording = input ? tri_recording_new(input, error) : nullptr;
     if (recording)
         tri_recording_index(recording);
     return recording;
@@ -130,7 +130,7 @@ static void take_snapshot(struct tri_recording *recording, uint64_t events)
 static void publish(struct tri_recording *recording, bool done)
 {
     const struct tri_player *indexer = recording->indexer;
-    const GError *problem = done ? tri_player_problem(indexer) : NULL;
+    const GError *problem = done ? tri_player_problem(indexer) : nullptr;
     struct tri_place place = tri_reader_place(indexer->reader);
     bool cancelled = g_error_matches(problem, G_IO_ERROR, G_IO_ERROR_CANCELLED);
     double fraction = done && !cancelled ? 1 : tri_input_fraction(recording->input, place.offset);
@@ -222,7 +222,7 @@ void tri_recording_index(struct tri_recording *recording)
 static void *index_and_watch(void *recording)
 {
     run_indexer(recording, true);
-    return NULL;
+    return nullptr;
 }
 
 void tri_recording_index_in_background(struct tri_recording *recording)
@@ -251,7 +251,7 @@ struct tri_progress tri_recording_progress(struct tri_recording *recording)
 GError *tri_recording_problem(struct tri_recording *recording)
 {
     TRI_HOLD(&recording->lock);
-    return recording->problem ? g_error_copy(recording->problem) : NULL;
+    return recording->problem ? g_error_copy(recording->problem) : nullptr;
 }
 
 struct tri_input *tri_recording_input(const struct tri_recording *recording)

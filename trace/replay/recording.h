@@ -38,7 +38,7 @@ void tri_recording_hold(struct tri_recording *recording, bool held);
 
 struct tri_progress tri_recording_progress(struct tri_recording *recording);
 
-/* A copy of what cut the recording short, or NULL. */
+/* A copy of what cut the recording short, or nullptr. */
 GError *tri_recording_problem(struct tri_recording *recording);
 
 struct tri_input *tri_recording_input(const struct tri_recording *recording);

@@ -21,7 +21,7 @@ static uint64_t setting_index(const struct tri_state *state, const char *name)
 const char *tri_state_setting(const struct tri_state *state, const char *name)
 {
     const char *known = tri_table_get(state->settings, setting_index(state, name)).block;
-    return known ? known + strlen(known) + 1 : NULL;
+    return known ? known + strlen(known) + 1 : nullptr;
 }
 
 bool tri_state_without(const struct tri_state *state, const char *safeguard)
@@ -48,14 +48,15 @@ static int choice(const struct tri_state *state, const char *name, int otherwise
 }
 
 #define CHOICE(state, name, otherwise, ...) \
-    choice(state, name, otherwise, (const char *const[]){__VA_ARGS__, NULL})
+    choice(state, name, otherwise, (const char *const[]){__VA_ARGS__, nullptr})
 
 static uint64_t number(const struct tri_state *state, const char *name, uint64_t otherwise,
                        uint64_t most)
 {
     const char *text = tri_state_setting(state, name);
     guint64 value;
-    return text && g_ascii_string_to_unsigned(text, 10, 0, most, &value, NULL) ? value : otherwise;
+    return text && g_ascii_string_to_unsigned(text, 10, 0, most, &value, nullptr) ? value
+                                                                                  : otherwise;
 }
 
 static uint32_t capacity(const struct tri_state *state, const char *name, uint32_t otherwise)

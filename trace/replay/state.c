@@ -70,7 +70,7 @@ void tri_state_apply(struct tri_state **place, const struct tri_event *event)
 const char *tri_state_name(const struct tri_state *state, enum tri_named what, uint64_t which)
 {
     return what < G_N_ELEMENTS(state->names) ? tri_table_get(state->names[what], which).block
-                                             : NULL;
+                                             : nullptr;
 }
 
 const char *tri_object_name(const struct tri_state *state, uint64_t object)
@@ -157,7 +157,7 @@ const struct tri_span_state *tri_state_span_covering(const struct tri_state *sta
 {
     uint64_t id = page;
     const struct tri_span_state *span = tri_table_previous(state->spans, &id).block;
-    return span && page - id < span->pages ? span : NULL;
+    return span && page - id < span->pages ? span : nullptr;
 }
 
 uint64_t tri_state_next_object(const struct tri_state *state, uint64_t from)

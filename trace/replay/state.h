@@ -2,7 +2,7 @@
  *
  * A state is read-only. States share whatever did not change between them, so keeping one costs
  * a reference, and an unchanged span, P or G has the same address in both. Look-ups accept any
- * argument: what does not exist is NULL, 0 or empty.
+ * argument: what does not exist is nullptr, 0 or empty.
  *
  * A state believes the events and does not judge them; that is the checker's job. An object or
  * span named in a queue or a pointer slot need not exist. 0 is no object, span, G or workbuf.
@@ -25,7 +25,8 @@ enum tri_rescan { TRI_STACKS_ONCE, TRI_STACKS_DIRTY, TRI_STACKS_ALL, TRI_STACKS_
 enum tri_pacing { TRI_PACING_RUNWAY, TRI_PACING_RATIO, TRI_PACING_NONE };
 enum tri_imported { TRI_NOT_IMPORTED, TRI_IMPORTED_TRACE, TRI_IMPORTED_LOG };
 
-#define TRI_NO_BOUND UINT64_MAX /* a goal, trigger or limit that is off or not yet known */
+/* A goal, trigger or limit that is off or not yet known. */
+constexpr uint64_t TRI_NO_BOUND = UINT64_MAX;
 
 /* The settings that viewers act on, Go 1.26's unless the recording says otherwise. */
 struct tri_setup {
@@ -240,7 +241,7 @@ struct tri_special_state {
 struct tri_state {
     struct tri_p_state **ps; /* for tri_state_p() */
     struct tri_list *full;   /* the global full list of workbufs, the newest last */
-    char *note;              /* the latest, or NULL */
+    char *note;              /* the latest, or nullptr */
     struct tri_table *settings, *spans, *workbufs, *gs, *specials, *released;
     struct tri_table *words, *globals, *globals_scanned, *names[TRI_NAMED_LABEL + 1];
     struct tri_table *freed_names; /* of the last object in each free slot */
@@ -322,7 +323,7 @@ enum tri_stage {
 enum tri_stage tri_state_stage(const struct tri_state *state);
 bool tri_state_barrier_on(const struct tri_state *state);
 
-/* Never NULL. TRI_NO_P has a record too, for what happens on no P. */
+/* Never nullptr. TRI_NO_P has a record too, for what happens on no P. */
 const struct tri_p_state *tri_state_p(const struct tri_state *state, int p);
 enum tri_activity tri_state_activity(const struct tri_state *state, int index);
 
@@ -396,7 +397,7 @@ bool tri_state_bit(const struct tri_state *state, enum tri_bitmap bitmap, uint64
 enum tri_stack_status tri_g_stack(const struct tri_state *state, const struct tri_g_state *g);
 int64_t tri_g_balance(const struct tri_state *state, const struct tri_g_state *g);
 
-/* The latest retry if `age` is 0, the one before if 1; NULL past the last that is kept. */
+/* The latest retry if `age` is 0, the one before if 1; nullptr past the last that is kept. */
 const struct tri_retry *tri_flow_retry(const struct tri_flow *flow, uint32_t age);
 
 /* The object graph, at graph detail. Each gives a slot's target. */

@@ -13,7 +13,8 @@ enum {
 };
 
 #define NEW_SERIES(type) g_array_new(FALSE, FALSE, sizeof(type))
-#define LAST(series, type) ((series)->len ? &g_array_index(series, type, (series)->len - 1) : NULL)
+#define LAST(series, type) \
+    ((series)->len ? &g_array_index(series, type, (series)->len - 1) : nullptr)
 
 void tri_summary_init(struct tri_summary *summary)
 {
@@ -117,7 +118,7 @@ static void coarsen_lane(GArray *lane, uint64_t grain)
 {
     struct tri_stretch *stretches = &g_array_index(lane, struct tri_stretch, 0);
     size_t kept = 0;
-    int64_t owed[TRI_ACTIVITIES] = {0};
+    int64_t owed[TRI_ACTIVITIES] = {};
     for (size_t first = 0, end; first < lane->len; first = end) {
         end = first + 1;
         while (end + 1 < lane->len &&

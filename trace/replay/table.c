@@ -87,7 +87,7 @@ static struct tri_table *erase(struct tri_table *node, uint64_t first, uint64_t 
     if (!is_empty(node))
         return node;
     tri_block_unref(node);
-    return NULL;
+    return nullptr;
 }
 
 void tri_table_erase(struct tri_table **table, uint64_t first, uint64_t last)
@@ -99,7 +99,7 @@ void tri_table_erase(struct tri_table **table, uint64_t first, uint64_t last)
 void tri_table_clear(struct tri_table **table)
 {
     tri_block_unref(*table);
-    *table = NULL;
+    *table = nullptr;
 }
 
 /* *key counts from the node's first, and `direction` is 1 or -1. */
@@ -117,18 +117,18 @@ static union tri_cell find(const struct tri_table *node, uint64_t *key, int dire
         }
         rest = direction > 0 ? 0 : within;
     }
-    return (union tri_cell){0};
+    return (union tri_cell){};
 }
 
 union tri_cell tri_table_next(const struct tri_table *table, uint64_t *key)
 {
-    return table ? find(table, key, 1) : (union tri_cell){0};
+    return table ? find(table, key, 1) : (union tri_cell){};
 }
 
 union tri_cell tri_table_previous(const struct tri_table *table, uint64_t *key)
 {
     if (!table)
-        return (union tri_cell){0};
+        return (union tri_cell){};
     if (!tri_table_covers(table, *key))
         *key = ((uint64_t)TRI_TABLE_FANOUT << shift_of(table)) - 1;
     return find(table, key, -1);

@@ -1,8 +1,8 @@
 /* trace/replay/table.h: a sparse array that states share: a radix tree of blocks.
  *
- * A table holds either blocks or numbers, by any 64-bit key. NULL is the empty table, and a key
- * that was never set reads as NULL or 0. The tree is only as tall as its largest key needs, and a
- * node's tag is the number of key bits below it. */
+ * A table holds either blocks or numbers, by any 64-bit key. nullptr is the empty table, and a key
+ * that was never set reads as nullptr or 0. The tree is only as tall as its largest key needs, and
+ * a node's tag is the number of key bits below it. */
 #pragma once
 
 #include "trace/replay/block.h"
@@ -28,7 +28,7 @@ static inline bool tri_table_covers(const struct tri_table *table, uint64_t key)
 static inline union tri_cell tri_table_get(const struct tri_table *node, uint64_t key)
 {
     if (!tri_table_covers(node, key))
-        return (union tri_cell){0};
+        return (union tri_cell){};
     for (unsigned shift = tri_block_header(node)->tag;; shift -= TRI_TABLE_BITS) {
         union tri_cell cell = node->cells[(key >> shift) % TRI_TABLE_FANOUT];
         if (shift == 0 || !cell.block)
@@ -37,15 +37,15 @@ static inline union tri_cell tri_table_get(const struct tri_table *node, uint64_
     }
 }
 
-/* Where the key's cell lies, or NULL. Sends for what editing it will read, without waiting. */
+/* Where the key's cell lies, or nullptr. Sends for what editing it will read, without waiting. */
 static inline const union tri_cell *tri_table_prefetch(const struct tri_table *node, uint64_t key)
 {
     if (!tri_table_covers(node, key))
-        return NULL;
+        return nullptr;
     for (unsigned shift = tri_block_header(node)->tag; node && shift; shift -= TRI_TABLE_BITS)
         node = node->cells[(key >> shift) % TRI_TABLE_FANOUT].block;
     if (!node)
-        return NULL;
+        return nullptr;
     __builtin_prefetch(tri_block_header(node));
     __builtin_prefetch(&node->cells[key % TRI_TABLE_FANOUT]);
     return &node->cells[key % TRI_TABLE_FANOUT];
@@ -54,11 +54,11 @@ static inline const union tri_cell *tri_table_prefetch(const struct tri_table *n
 union tri_cell *tri_table_make_cell(struct tri_table **table, enum tri_table_kind kind,
                                     uint64_t key);
 
-/* The key's cell if the path to it exists and is not shared, or else NULL. */
+/* The key's cell if the path to it exists and is not shared, or else nullptr. */
 static inline union tri_cell *tri_table_own_cell(struct tri_table *node, uint64_t key)
 {
     if (!tri_table_covers(node, key))
-        return NULL;
+        return nullptr;
     for (unsigned shift = tri_block_header(node)->tag; node && !tri_block_is_shared(node);
          shift -= TRI_TABLE_BITS) {
         union tri_cell *cell = &node->cells[(key >> shift) % TRI_TABLE_FANOUT];
@@ -66,7 +66,7 @@ static inline union tri_cell *tri_table_own_cell(struct tri_table *node, uint64_
             return cell;
         node = cell->block;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* The key's cell, ready for writing. A block in it may still be shared. */
@@ -76,7 +76,7 @@ static inline union tri_cell *tri_table_cell(struct tri_table **table, enum tri_
     return tri_table_own_cell(*table, key) ?: tri_table_make_cell(table, kind, key);
 }
 
-/* The key's block, ready for writing; NULL if it has none. */
+/* The key's block, ready for writing; nullptr if it has none. */
 static inline void *tri_table_edit(struct tri_table **table, uint64_t key)
 {
     union tri_cell *cell = tri_table_own_cell(*table, key);
@@ -84,7 +84,7 @@ static inline void *tri_table_edit(struct tri_table **table, uint64_t key)
         cell = tri_table_make_cell(table, TRI_TABLE_OF_BLOCKS, key);
     if (cell && cell->block && tri_block_is_shared(cell->block))
         cell->block = tri_block_own(cell->block);
-    return cell ? cell->block : NULL;
+    return cell ? cell->block : nullptr;
 }
 
 void tri_table_put(struct tri_table **table, uint64_t key, void *block); /* takes the reference */

@@ -32,7 +32,8 @@ static bool is_empty(struct tri_range range)
 
 static void add_bar(GArray *bars, struct tri_bar bar)
 {
-    struct tri_bar *last = bars->len ? &g_array_index(bars, struct tri_bar, bars->len - 1) : NULL;
+    struct tri_bar *last =
+        bars->len ? &g_array_index(bars, struct tri_bar, bars->len - 1) : nullptr;
     if (last && last->mixed && bar.mixed && last->activity == bar.activity &&
         memcmp(last->parts, bar.parts, sizeof bar.parts) == 0 && last->end.step == bar.begin.step &&
         last->end.time == bar.begin.time)
@@ -47,8 +48,9 @@ GArray *tri_timeline_lane(struct tri_recording *recording, int p, struct tri_ran
     TRI_HOLD(&recording->lock);
     if (is_empty(range) || (guint)p >= recording->summary.lanes->len)
         return bars;
-    g_autoptr(GArray) exact =
-        recording->summary.blended ? tri_archive_read(recording->summary.archive, p, range) : NULL;
+    g_autoptr(GArray) exact = recording->summary.blended
+                                  ? tri_archive_read(recording->summary.archive, p, range)
+                                  : nullptr;
     GArray *lane = exact ?: recording->summary.lanes->pdata[p];
     const struct tri_stretch *stretches = (void *)lane->data;
     size_t first = MAX(tri_series_count(lane, range.axis, range.from), 1) - 1;
@@ -97,7 +99,7 @@ GArray *tri_timeline_pauses(struct tri_recording *recording, struct tri_range ra
                                        TRI_DOING_PAUSE,
                                        0,
                                        end > first + 1,
-                                       {0}});
+                                       {}});
     }
     return bars;
 }

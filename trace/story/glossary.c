@@ -300,5 +300,5 @@ const struct tri_term *tri_glossary_find(const char *key)
     for (size_t i = 0; i < tri_glossary_size; i++)
         if (g_str_equal(tri_glossary[i].key, wanted))
             return &tri_glossary[i];
-    return NULL;
+    return nullptr;
 }

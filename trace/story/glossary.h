@@ -12,6 +12,6 @@ struct tri_term {
 extern const struct tri_term tri_glossary[];
 extern const size_t tri_glossary_size;
 
-/* By key, ignoring case and taking a space or _ for a hyphen; NULL if there is none. Each
+/* By key, ignoring case and taking a space or _ for a hyphen; nullptr if there is none. Each
  * flowchart node has a term, "node-" and its word. */
 const struct tri_term *tri_glossary_find(const char *key);

@@ -136,7 +136,7 @@ static bool gather_stretch(struct inquiry *inquiry, uint64_t start, uint64_t las
         if (!has_room && !changes_color(moment))
             continue;
         g_array_append_vals(inquiry->moments, moment, 1);
-        moment->line.text = NULL;
+        moment->line.text = nullptr;
         if (moment->code == TRI_EV_ALLOC)
             return true;
         explained = !has_room && moment->from != TRI_COLOR_GRAY && moment->code != TRI_EV_SWEPT;
@@ -172,7 +172,7 @@ static const struct moment *latest(const struct inquiry *inquiry, bool (*is)(con
     for (guint i = 0; i < inquiry->moments->len; i++)
         if (is(&g_array_index(inquiry->moments, struct moment, i)))
             return &g_array_index(inquiry->moments, struct moment, i);
-    return NULL;
+    return nullptr;
 }
 
 /* ---- Why this colour? ---- */
@@ -373,7 +373,7 @@ struct tri_history *tri_history_new(struct tri_recording *recording, uint64_t st
             repeat(history->events, &g_array_index(moments, struct moment, i - 1));
     }
     tri_state_unref(state);
-    return g_cancellable_is_cancelled(cancel) ? NULL : g_steal_pointer(&history);
+    return g_cancellable_is_cancelled(cancel) ? nullptr : g_steal_pointer(&history);
 }
 
 void tri_history_free(struct tri_history *history)

@@ -21,7 +21,7 @@ struct tri_history {
 };
 
 /* Replays backwards from `step` with a cursor of its own, so on a long recording call it from a
- * thread. NULL if cancelled. */
+ * thread. nullptr if cancelled. */
 struct tri_history *tri_history_new(struct tri_recording *recording, uint64_t step, uint64_t object,
                                     GCancellable *cancel);
 void tri_history_free(struct tri_history *history);

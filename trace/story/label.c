@@ -9,7 +9,7 @@ enum { MAX_NAME_BYTES = 56 }; /* so that two names and a dot fit a label */
 
 const char *tri_translate_remark(const char *text)
 {
-    return text ? g_dpgettext2(NULL, "remark", text) : NULL;
+    return text ? g_dpgettext2(nullptr, "remark", text) : nullptr;
 }
 
 void tri_format_text(char *text, size_t size, const char *format, va_list arguments)
@@ -87,7 +87,7 @@ struct tri_label tri_label_stack_slot(const struct tri_state *state, uint64_t g,
 /* Field names are for the program's own objects, not for the likes of a channel's buffer. */
 const char *tri_field_name(const struct tri_state *state, uint64_t object, uint64_t word)
 {
-    return tri_object_name(state, object) ? tri_state_name(state, TRI_NAMED_FIELD, word) : NULL;
+    return tri_object_name(state, object) ? tri_state_name(state, TRI_NAMED_FIELD, word) : nullptr;
 }
 
 static struct tri_label label_register(const char *g, enum tri_register which)
@@ -152,12 +152,12 @@ struct tri_label tri_label_bytes(uint64_t bytes)
     if (bytes == TRI_NO_BOUND)
         return label_of("%s", _("none"));
     return scaled(bytes, 1024,
-                  (const char *const[]){"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", NULL});
+                  (const char *const[]){"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", nullptr});
 }
 
 struct tri_label tri_label_time(uint64_t ns)
 {
-    return scaled(ns, 1000, (const char *const[]){"ns", "µs", "ms", "s", NULL});
+    return scaled(ns, 1000, (const char *const[]){"ns", "µs", "ms", "s", nullptr});
 }
 
 struct tri_label tri_label_count(uint64_t count)
@@ -180,8 +180,8 @@ uint64_t tri_object_by_label(const struct tri_state *state, const char *label)
     g_auto(GStrv) parts = g_strsplit(label, ":", 2);
     guint64 span, slot;
     if (parts[0] && parts[1] &&
-        g_ascii_string_to_unsigned(parts[0], 10, 1, TRI_MAX_PAGES - 1, &span, NULL) &&
-        g_ascii_string_to_unsigned(parts[1], 10, 0, TRI_MAX_SLOTS - 1, &slot, NULL))
+        g_ascii_string_to_unsigned(parts[0], 10, 1, TRI_MAX_PAGES - 1, &span, nullptr) &&
+        g_ascii_string_to_unsigned(parts[1], 10, 0, TRI_MAX_SLOTS - 1, &slot, nullptr))
         return tri_object_id(span, slot);
     return 0;
 }

@@ -23,7 +23,7 @@ struct tri_label tri_label_time(uint64_t ns);                 /* 65 µs */
 struct tri_label tri_label_count(uint64_t count);             /* 212,489 */
 
 const char *tri_field_name(const struct tri_state *state, uint64_t object,
-                           uint64_t word); /* or NULL */
+                           uint64_t word); /* or nullptr */
 
 /* The object with this name or span:slot number, or 0. */
 uint64_t tri_object_by_label(const struct tri_state *state, const char *label);

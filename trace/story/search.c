@@ -298,7 +298,7 @@ size_t tri_search(struct tri_recording *recording, uint64_t from, enum tri_direc
     if (query_count == 0)
         return 0;
     g_autoptr(TriCursor) cursor = tri_cursor_new(recording);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     for (size_t i = 0; i < query_count; i++) {
         g_autofree char *valid = g_utf8_make_valid(queries[i].text ?: "", -1);

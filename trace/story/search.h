@@ -58,7 +58,7 @@ struct tri_query {
     uint32_t g;      /* if not 0, only steps by or about this G */
     uint32_t topics; /* if not 0, a bit for each enum tri_topic wanted */
     const char
-        *text; /* if not NULL, words that are all in its headline or text form, in any case */
+        *text; /* if not nullptr, words that are all in its headline or text form, in any case */
 };
 
 /* The steps nearest to `from`, itself excluded, that meet any of the queries: stores up to

@@ -105,7 +105,7 @@ static void tell_why_store_matters(const struct tri_teller *t, uint64_t old, uin
 {
     const struct tri_state *state = t->after;
     bool hides_new = slot_scanned && is_white(state, new);
-    bool hides_old = old != new &&is_white(state, old);
+    bool hides_old = old != new && is_white(state, old);
     if (state->phase == TRI_PHASE_OFF)
         tri_reason(t, _("No marking is under way, so the store needs no barrier."));
     else if (hides_new && t->setup->stacks == TRI_STACKS_FIRST_PAUSE && t->setup->deletion_barrier)
@@ -128,7 +128,7 @@ static void tell_why_store_matters(const struct tri_teller *t, uint64_t old, uin
                    _("Nothing recorded that %s lost this pointer. If its only other one is on "
                      "a scanned stack, it is lost."),
                    OBJECT_NAME(old));
-    else if (old != new &&tri_state_color(state, old) == TRI_COLOR_PENDING)
+    else if (old != new && tri_state_color(state, old) == TRI_COLOR_PENDING)
         tri_reason(t, _("Marking can no longer reach %s this way, but a barrier buffer has it."),
                    OBJECT_NAME(old));
     else if (tri_state_color(state, new) == TRI_COLOR_PENDING)

@@ -75,7 +75,7 @@ static const struct {
                           N_("Nothing is gray, so whatever is white is taken for garbage.")},
 };
 
-/* What is said instead when a safeguard is knocked out. NULL keeps the headline. */
+/* What is said instead when a safeguard is knocked out. nullptr keeps the headline. */
 static const struct {
     enum tri_edge edge;
     const char *safeguard, *headline, *reason;
@@ -85,7 +85,7 @@ static const struct {
     {TRI_EDGE_BLOCKED, "weak-gate", N_("%s starts a ragged barrier."),
      N_("The weak gate is knocked out, so an upgrade can make work on a P that was already "
         "visited.")},
-    {TRI_EDGE_VISITED, "flushed-work", NULL,
+    {TRI_EDGE_VISITED, "flushed-work", nullptr,
      N_("flushedWork is knocked out, so nobody will ask whether they published any work.")},
     {TRI_EDGE_CLEAN, "flushed-work", N_("%s takes the round to be clean."),
      N_("With flushedWork knocked out, every round looks clean.")},

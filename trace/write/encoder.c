@@ -82,8 +82,8 @@ static void write_all(struct tri_encoder *encoder, const void *bytes, size_t siz
             encoder->error = errno;
     }
     if (encoder->error == EPIPE)
-        sigtimedwait(&pipe_signal, NULL, &(struct timespec){0});
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+        sigtimedwait(&pipe_signal, nullptr, &(struct timespec){});
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
 static void join_columns(struct tri_encoder *encoder)
@@ -131,10 +131,10 @@ struct tri_encoder *tri_encoder_new(int fd)
 {
     struct tri_encoder *encoder = calloc(1, sizeof *encoder);
     if (!encoder)
-        return NULL;
+        return nullptr;
     if (deflateInit2(&encoder->zlib, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY)) {
         free(encoder);
-        return NULL;
+        return nullptr;
     }
     encoder->fd = fd;
     encoder->p = TRI_NO_P;

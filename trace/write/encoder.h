@@ -5,7 +5,7 @@
 
 struct tri_encoder;
 
-/* Writes the file header to `fd`, which stays the caller's. NULL if memory ran out. */
+/* Writes the file header to `fd`, which stays the caller's. nullptr if memory ran out. */
 struct tri_encoder *tri_encoder_new(int fd);
 
 /* For a stream that is read at once and not kept: chunks are stored, not compressed. */

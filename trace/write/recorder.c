@@ -25,7 +25,7 @@ struct tri_recorder {
     bool reported;
     uint64_t time, flushed_at;
 
-    _Atomic uint64_t *ring; /* NULL without a thread */
+    _Atomic uint64_t *ring; /* nullptr without a thread */
     pthread_t thread;
     atomic_bool closing;
     atomic_int failure;
@@ -74,7 +74,7 @@ static void flush_if_due(struct tri_recorder *recorder, uint64_t now)
 
 static void nap(long ns)
 {
-    nanosleep(&(struct timespec){.tv_nsec = ns}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = ns}, nullptr);
 }
 
 static bool consume_batch(struct tri_recorder *recorder)
@@ -106,7 +106,7 @@ static void *encode_until_closed(void *arg)
         while (batches < 4096 && consume_batch(recorder))
             batches++;
         if (batches == 0 && closing)
-            return NULL;
+            return nullptr;
         struct timespec now;
         clock_gettime(CLOCK_MONOTONIC, &now);
         flush_if_due(recorder, (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec);
@@ -124,14 +124,14 @@ static bool start_thread(struct tri_recorder *recorder)
 {
     recorder->ring = calloc(RING_WORDS, sizeof *recorder->ring);
     return recorder->ring &&
-           pthread_create(&recorder->thread, NULL, encode_until_closed, recorder) == 0;
+           pthread_create(&recorder->thread, nullptr, encode_until_closed, recorder) == 0;
 }
 
 struct tri_recorder *tri_recorder_new(int fd, bool own_thread)
 {
     struct tri_recorder *recorder = calloc(1, sizeof *recorder);
     if (!recorder)
-        return NULL;
+        return nullptr;
     recorder->encoder = tri_encoder_new(fd);
     if (recorder->encoder && (!own_thread || start_thread(recorder)))
         return recorder;
@@ -139,7 +139,7 @@ struct tri_recorder *tri_recorder_new(int fd, bool own_thread)
         tri_encoder_finish(recorder->encoder);
     free(recorder->ring);
     free(recorder);
-    return NULL;
+    return nullptr;
 }
 
 void tri_recorder_commit(struct tri_recorder *recorder, int p, const uint64_t *words, size_t count)
@@ -170,7 +170,7 @@ bool tri_recorder_finish(struct tri_recorder *recorder)
 {
     if (recorder->ring) {
         atomic_store(&recorder->closing, true);
-        pthread_join(recorder->thread, NULL);
+        pthread_join(recorder->thread, nullptr);
     }
     int error = tri_encoder_finish(recorder->encoder);
     report(recorder, error);

@@ -15,7 +15,7 @@ enum {
 struct tri_recorder;
 
 /* Writes to `fd`, which stays the caller's. With a thread of its own the recorder encodes off the
- * callers' path; without, the bytes written depend on the events alone. NULL on failure. */
+ * callers' path; without, the bytes written depend on the events alone. nullptr on failure. */
 struct tri_recorder *tri_recorder_new(int fd, bool own_thread);
 
 /* Takes no lock. Drops nothing: it waits if the encoder has fallen far behind. */

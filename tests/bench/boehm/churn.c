@@ -25,7 +25,7 @@ static void *build_trees(void *arg)
         for (int64_t left = INT64_C(1) << (builder->max_depth - depth + 3); left > 0; left--)
             check += count_nodes(tree_new(depth));
     builder->check = check;
-    return NULL;
+    return nullptr;
 }
 
 void run_trees(int64_t depth)
@@ -34,10 +34,10 @@ void run_trees(int64_t depth)
     struct tree *long_lived = tree_new(depth);
     struct builder builders[2] = {{.max_depth = depth}, {.max_depth = depth}};
     for (size_t i = 0; i < 2; i++)
-        if (pthread_create(&builders[i].thread, NULL, build_trees, &builders[i]) != 0)
+        if (pthread_create(&builders[i].thread, nullptr, build_trees, &builders[i]) != 0)
             out_of_memory();
     for (size_t i = 0; i < 2; i++)
-        pthread_join(builders[i].thread, NULL);
+        pthread_join(builders[i].thread, nullptr);
 
     int64_t check = count_nodes(long_lived) + builders[0].check + builders[1].check;
     printf("check=%" PRId64 " wall_ms=%.3f cycles=%lu\n", check, (now_ns() - began) / 1e6,

@@ -21,8 +21,7 @@ void *new_zeroed_bytes(size_t size)
     return memset(need(GC_MALLOC_ATOMIC(size)), 0, size);
 }
 
-static void count_object(void *object __attribute__((unused)), size_t size __attribute__((unused)),
-                         void *count)
+static void count_object([[maybe_unused]] void *object, [[maybe_unused]] size_t size, void *count)
 {
     ++*(uint64_t *)count;
 }
@@ -30,7 +29,7 @@ static void count_object(void *object __attribute__((unused)), size_t size __att
 static void *count_marked(void *count)
 {
     GC_enumerate_reachable_objects_inner(count_object, count);
-    return NULL;
+    return nullptr;
 }
 
 static void time_forced_cycles(void *root)
@@ -64,10 +63,10 @@ static const struct {
     void *(*build)(int64_t size); /* for forced cycles */
     void (*run)(int64_t size);    /* for the others */
 } workloads[] = {
-    {"mark-tree", build_tree, NULL}, {"mark-graph", build_graph, NULL},
-    {"mark-list", build_list, NULL}, {"mark-table", build_table, NULL},
-    {"parked", build_parked, NULL},  {"trees", NULL, run_trees},
-    {"cache", NULL, run_cache},
+    {"mark-tree", build_tree, nullptr}, {"mark-graph", build_graph, nullptr},
+    {"mark-list", build_list, nullptr}, {"mark-table", build_table, nullptr},
+    {"parked", build_parked, nullptr},  {"trees", nullptr, run_trees},
+    {"cache", nullptr, run_cache},
 };
 
 static int start_collector(void)

@@ -19,13 +19,13 @@ static ucontext_t scheduler;
 static struct list *nodes[FRAMES][2];
 static GC_push_other_roots_proc push_thread_stacks;
 
-__attribute__((noinline)) static void park(void)
+[[gnu::noinline]] static void park(void)
 {
     stack_pointers[parked_count++] = __builtin_frame_address(0);
     setcontext(&scheduler);
 }
 
-__attribute__((noinline)) static void descend(int frames)
+[[gnu::noinline]] static void descend(int frames)
 {
     /* In the frame and not in registers, which a coroutine that never resumes does not save. */
     struct list *volatile held[] = {nodes[frames - 1][0], nodes[frames - 1][1]};
@@ -54,7 +54,7 @@ static void start_coroutine(void)
     getcontext(&coroutine);
     coroutine.uc_stack =
         (stack_t){.ss_sp = stacks + parked_count * STACK_BYTES, .ss_size = STACK_BYTES};
-    coroutine.uc_link = NULL;
+    coroutine.uc_link = nullptr;
     makecontext(&coroutine, enter, 0);
     swapcontext(&scheduler, &coroutine);
 }
@@ -72,5 +72,5 @@ void *build_parked(int64_t count)
     }
     push_thread_stacks = GC_get_push_other_roots();
     GC_set_push_other_roots(push_stacks);
-    return NULL;
+    return nullptr;
 }

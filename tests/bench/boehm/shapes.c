@@ -16,7 +16,7 @@ struct tree *tree_new(int64_t depth)
 
 struct list *list_new(int64_t length)
 {
-    struct list *head = NULL;
+    struct list *head = nullptr;
     for (int64_t i = 0; i < length; i++) {
         struct list *node = NEW(struct list);
         *node = (struct list){head, i};

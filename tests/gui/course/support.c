@@ -7,24 +7,24 @@
 
 char *state_path(const char *name)
 {
-    return g_build_filename(g_get_user_state_dir(), "tricolor", name, NULL);
+    return g_build_filename(g_get_user_state_dir(), "tricolor", name, nullptr);
 }
 
 char *read_file(const char *path)
 {
     char *text;
-    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    g_assert_true(g_file_get_contents(path, &text, nullptr, nullptr));
     return text;
 }
 
 gboolean says(const char *text)
 {
-    return find_label(dialog() ? (void *)dialog() : window, text) != NULL;
+    return find_label(dialog() ? (void *)dialog() : window, text) != nullptr;
 }
 
 void open_course(const char *name)
 {
-    start_window(NULL);
+    start_window(nullptr);
     tri_course_open(window, name);
     AWAIT(!says("Running this lesson"));
     await_recording();

@@ -3,7 +3,7 @@
 
 #include "tests/gui/driver.h"
 
-/* Opens a window as `tricolor lesson NAME` does, or as `tricolor` does if `name` is NULL. */
+/* Opens a window as `tricolor lesson NAME` does, or as `tricolor` does if `name` is nullptr. */
 void open_course(const char *name);
 
 char *state_path(const char *name);

@@ -22,8 +22,8 @@ static char *write_lesson(void)
 
 static struct tri_tour *tour_of(const char *name)
 {
-    g_autoptr(TriLesson) loaded = tri_lesson_load(name, NULL);
-    return tri_tour_new(loaded, TRI_TOUR_WHOLE, NULL, NULL);
+    g_autoptr(TriLesson) loaded = tri_lesson_load(name, nullptr);
+    return tri_tour_new(loaded, TRI_TOUR_WHOLE, nullptr, nullptr);
 }
 
 static void test_reads_a_teachers_lesson(void)
@@ -82,24 +82,24 @@ static void test_reloads_an_edited_lesson(void)
 
 static void test_goes_on_where_it_was_left(void)
 {
-    open_course(NULL);
+    open_course(nullptr);
     g_assert_cmpstr(deck->sides[0]->name, ==, "Roots and reachability");
     press("Page_Down");
     close_window();
-    open_course(NULL);
+    open_course(nullptr);
     g_assert_true(says("Page 2 of"));
 
     while (!says("Lesson finished."))
         press("Page_Down");
     close_window();
-    open_course(NULL);
+    open_course(nullptr);
     g_assert_true(says("Page 1 of"));
     g_assert_cmpstr(deck->sides[0]->name, !=, "Roots and reachability");
 }
 
 static void test_gives_the_window_back(void)
 {
-    open_course(NULL);
+    open_course(nullptr);
     press("alt+Home");
     g_assert_false(says("Page 1 of"));
     press("Escape");
@@ -117,12 +117,12 @@ static void test_gives_the_window_back(void)
 static gboolean has_cover(const char *title)
 {
     GtkWidget *cover = gtk_widget_get_prev_sibling(find_label(dialog(), title));
-    return gtk_picture_get_paintable(GTK_PICTURE(gtk_widget_get_first_child(cover))) != NULL;
+    return gtk_picture_get_paintable(GTK_PICTURE(gtk_widget_get_first_child(cover))) != nullptr;
 }
 
 static void test_browses_by_keyboard(void)
 {
-    g_assert_true(tri_standing_finish(TRI_FIRST_LESSON, NULL));
+    g_assert_true(tri_standing_finish(TRI_FIRST_LESSON, nullptr));
     open_course(TRI_FIRST_LESSON);
     press("ctrl+l");
     g_assert_true(says("Basics") && says("Finished") && says("Puzzles"));
@@ -149,8 +149,8 @@ static void test_leaves_later_progress_alone(void)
 {
     static const char later[] = "[Tricolor progress]\nversion=99\n";
     g_autofree char *path = state_path("progress.ini");
-    g_assert_true(g_file_set_contents(path, later, -1, NULL));
-    open_course(NULL);
+    g_assert_true(g_file_set_contents(path, later, -1, nullptr));
+    open_course(nullptr);
     AWAIT(says("Your Progress Is Not Being Saved"));
     press("Return");
     AWAIT(!dialog());
@@ -170,7 +170,7 @@ static void test_names_the_fault_in_a_lesson(void)
 
 static void test_fits_a_projector(void)
 {
-    open_course(NULL);
+    open_course(nullptr);
     gtk_window_set_default_size(GTK_WINDOW(window), 1024, 768);
     GtkWidget *card = gtk_widget_get_ancestor(find_label(window, "Page 1 of"), TRI_TYPE_CARD);
     AWAIT(!tri_card_is_upright(TRI_CARD(card)));
@@ -179,14 +179,15 @@ static void test_fits_a_projector(void)
     g_assert_false(tri_card_scroll_on(TRI_CARD(card)));
     press("F9 ctrl+p");
     GtkRequisition least;
-    gtk_widget_get_preferred_size(gtk_widget_get_parent(GTK_WIDGET(window->screens)), &least, NULL);
+    gtk_widget_get_preferred_size(gtk_widget_get_parent(GTK_WIDGET(window->screens)), &least,
+                                  nullptr);
     g_assert_cmpint(least.width, <=, 1024);
     g_assert_cmpint(least.height + gtk_widget_get_height(window->header), <=, 768);
 }
 
 static void test_follows_a_change_of_language(void)
 {
-    open_course(NULL);
+    open_course(nullptr);
     press("Page_Down");
     uint64_t step = position();
     choose_language("zh_CN");

@@ -20,7 +20,7 @@ static void paste(const char *text)
 static gboolean editor_holds(const char *part)
 {
     g_autofree char *text = tri_editor_text(editor);
-    return strstr(text, part) != NULL;
+    return strstr(text, part) != nullptr;
 }
 
 static unsigned drafts_holding(const char *part)
@@ -29,7 +29,7 @@ static unsigned drafts_holding(const char *part)
     unsigned count = 0;
     for (guint i = 0; i < drafts->len; i++) {
         g_autofree char *path = tri_draft_path(drafts->pdata[i]), *text = read_file(path);
-        count += strstr(text, part) != NULL;
+        count += strstr(text, part) != nullptr;
     }
     return count;
 }
@@ -144,12 +144,12 @@ static void test_keeps_unsaved_text(void)
 
 static void test_keeps_the_text_of_two_windows(void)
 {
-    struct tri_text_file one = {0}, other = {0};
-    g_assert_true(tri_draft_keep(&one, "# pasted\r\n", NULL));
-    g_assert_true(tri_draft_keep(&one, "# shared\n", NULL));
-    g_assert_true(tri_text_file_read(&other, one.path, NULL));
-    g_assert_true(tri_draft_keep(&other, "# theirs\n", NULL));
-    g_assert_true(tri_draft_keep(&one, "# mine\n", NULL));
+    struct tri_text_file one = {}, other = {};
+    g_assert_true(tri_draft_keep(&one, "# pasted\r\n", nullptr));
+    g_assert_true(tri_draft_keep(&one, "# shared\n", nullptr));
+    g_assert_true(tri_text_file_read(&other, one.path, nullptr));
+    g_assert_true(tri_draft_keep(&other, "# theirs\n", nullptr));
+    g_assert_true(tri_draft_keep(&one, "# mine\n", nullptr));
     g_assert_cmpuint(drafts_holding("# mine"), ==, 1);
     tri_draft_discard(&one);
     g_assert_cmpuint(drafts_holding("# theirs"), ==, 1);
@@ -173,7 +173,7 @@ static void test_opens_and_saves_a_file(void)
     g_assert_cmpstr(saved, ==, "procs 3\n");
     g_assert_cmpuint(drafts_holding(""), ==, 0);
 
-    g_assert_true(g_file_set_contents(path, "procs 4\n", -1, NULL));
+    g_assert_true(g_file_set_contents(path, "procs 4\n", -1, nullptr));
     press("ctrl+s");
     AWAIT(GTK_IS_FILE_CHOOSER(dialog()));
     g_autofree char *theirs = read_file(path);
@@ -183,7 +183,7 @@ static void test_opens_and_saves_a_file(void)
 static void test_warns_if_a_draft_cannot_be_kept(void)
 {
     g_autofree char *folder = state_path("drafts");
-    g_assert_true(g_file_set_contents(folder, "in the way", -1, NULL));
+    g_assert_true(g_file_set_contents(folder, "in the way", -1, nullptr));
     open_playground();
     type("# precious");
     AWAIT(says("NOT saved"));

@@ -71,9 +71,9 @@ static void test_solves_replays_and_saves(void)
     g_autofree char *path = test_path("mine.scenario");
     press("ctrl+s");
     choose_file(path);
-    g_autoptr(TriScenario) puzzle = tri_puzzle_load(STEAL, NULL);
-    g_autoptr(TriScenario) solution = tri_scenario_load(path, NULL);
-    g_assert_true(tri_puzzle_check(puzzle, solution, NULL));
+    g_autoptr(TriScenario) puzzle = tri_puzzle_load(STEAL, nullptr);
+    g_autoptr(TriScenario) solution = tri_scenario_load(path, nullptr);
+    g_assert_true(tri_puzzle_check(puzzle, solution, nullptr));
 
     press("Page_Down");
     g_assert_true(says("Behind the marker"));

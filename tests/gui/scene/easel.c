@@ -82,7 +82,7 @@ struct tri_rect easel_find(const struct easel *easel, enum tri_view view, enum t
         if (region->thing.kind == kind && region->thing.id == id)
             return region->rect;
     }
-    return (struct tri_rect){0};
+    return (struct tri_rect){};
 }
 
 bool easel_says(const struct easel *easel, enum tri_view view, const char *part)

@@ -3,7 +3,7 @@
 
 enum { B = OBJECT(1, 1), D = OBJECT(1, 3), G1 = 1, WORKER = 2, SLOTS = 504 };
 
-#define MIB (UINT64_C(1) << 20)
+constexpr uint64_t MIB = UINT64_C(1) << 20;
 
 static void set_up_steal(struct tape *tape, int procs)
 {

@@ -12,8 +12,8 @@ struct desk {
 
 static void set_up(struct desk *desk, gconstpointer name)
 {
-    desk->folder = g_dir_make_tmp("tricolor-export-XXXXXX", NULL);
-    desk->path = g_build_filename(desk->folder, name, NULL);
+    desk->folder = g_dir_make_tmp("tricolor-export-XXXXXX", nullptr);
+    desk->path = g_build_filename(desk->folder, name, nullptr);
     desk->steal = steal_new(2);
     desk->job = (struct tri_export){
         .path = desk->path,
@@ -24,10 +24,10 @@ static void set_up(struct desk *desk, gconstpointer name)
         .height = 720,
         .theme = &tri_light_theme,
     };
-    g_assert_true(g_file_set_contents(desk->path, "precious", -1, NULL));
+    g_assert_true(g_file_set_contents(desk->path, "precious", -1, nullptr));
 }
 
-static void tear_down(struct desk *desk, G_GNUC_UNUSED gconstpointer name)
+static void tear_down(struct desk *desk, [[maybe_unused]] gconstpointer name)
 {
     g_assert_cmpint(g_unlink(desk->path), ==, 0);
     g_assert_cmpint(g_rmdir(desk->folder), ==, 0); /* so no draft was left behind */
@@ -38,9 +38,9 @@ static void tear_down(struct desk *desk, G_GNUC_UNUSED gconstpointer name)
 
 static size_t occurrences(const struct desk *desk, const char *needle, size_t length)
 {
-    g_autofree char *content = NULL;
+    g_autofree char *content = nullptr;
     size_t size, count = 0;
-    g_assert_true(g_file_get_contents(desk->path, &content, &size, NULL));
+    g_assert_true(g_file_get_contents(desk->path, &content, &size, nullptr));
     for (const char *at = content; (at = memmem(at, size - (at - content), needle, length)); at++)
         count++;
     return count;
@@ -50,12 +50,12 @@ static size_t occurrences(const struct desk *desk, const char *needle, size_t le
 
 static void export(const struct desk *desk)
 {
-    g_autoptr(GError) error = NULL;
-    tri_export(&desk->job, NULL, &error);
+    g_autoptr(GError) error = nullptr;
+    tri_export(&desk->job, nullptr, &error);
     g_assert_no_error(error);
 }
 
-static void test_png_is_the_scene(struct desk *desk, G_GNUC_UNUSED gconstpointer name)
+static void test_png_is_the_scene(struct desk *desk, [[maybe_unused]] gconstpointer name)
 {
     export(desk);
     g_autoptr(Easel) easel = easel_new(tri_recording_ref(desk->job.recording), 1280, 720);
@@ -69,7 +69,7 @@ static void test_png_is_the_scene(struct desk *desk, G_GNUC_UNUSED gconstpointer
     cairo_surface_destroy(saved.image);
 }
 
-static void test_svg_is_vectors(struct desk *desk, G_GNUC_UNUSED gconstpointer name)
+static void test_svg_is_vectors(struct desk *desk, [[maybe_unused]] gconstpointer name)
 {
     export(desk);
     g_assert_cmpuint(OCCURRENCES(desk, "</svg>"), ==, 1);
@@ -78,7 +78,7 @@ static void test_svg_is_vectors(struct desk *desk, G_GNUC_UNUSED gconstpointer n
     g_assert_cmpuint(OCCURRENCES(desk, "<b>"), ==, 0); /* which the scenario's source holds */
 }
 
-static void test_slides_have_narration(struct desk *desk, G_GNUC_UNUSED gconstpointer name)
+static void test_slides_have_narration(struct desk *desk, [[maybe_unused]] gconstpointer name)
 {
     g_autoptr(TriScene) scene = tri_scene_new();
     desk->job.scene = scene;
@@ -89,7 +89,7 @@ static void test_slides_have_narration(struct desk *desk, G_GNUC_UNUSED gconstpo
     g_assert_cmpuint(tri_scene_lettering(scene, TRI_VIEW_NARRATION)->len, ==, 3);
 }
 
-static void test_gif_rests_on_each_step(struct desk *desk, G_GNUC_UNUSED gconstpointer name)
+static void test_gif_rests_on_each_step(struct desk *desk, [[maybe_unused]] gconstpointer name)
 {
     desk->job.width = 640;
     desk->job.height = 360;
@@ -109,10 +109,10 @@ static void cancel_after_one(uint64_t done, uint64_t total, void *cancel)
     g_cancellable_cancel(cancel);
 }
 
-static void test_cancel_keeps_file(struct desk *desk, G_GNUC_UNUSED gconstpointer name)
+static void test_cancel_keeps_file(struct desk *desk, [[maybe_unused]] gconstpointer name)
 {
     g_autoptr(GCancellable) cancel = g_cancellable_new();
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     desk->job.progress = cancel_after_one;
     desk->job.data = cancel;
     g_assert_false(tri_export(&desk->job, cancel, &error));
@@ -122,13 +122,13 @@ static void test_cancel_keeps_file(struct desk *desk, G_GNUC_UNUSED gconstpointe
 
 static void assert_refused(const struct desk *desk, struct tri_export job, const char *cause)
 {
-    g_autoptr(GError) error = NULL;
-    g_assert_false(tri_export(&job, NULL, &error));
+    g_autoptr(GError) error = nullptr;
+    g_assert_false(tri_export(&job, nullptr, &error));
     g_assert_nonnull(strstr(error->message, cause));
     g_assert_cmpuint(OCCURRENCES(desk, "precious"), ==, 1);
 }
 
-static void test_refusals(struct desk *desk, G_GNUC_UNUSED gconstpointer name)
+static void test_refusals(struct desk *desk, [[maybe_unused]] gconstpointer name)
 {
     struct tri_export job = desk->job;
     job.to = 1000;
@@ -141,7 +141,7 @@ static void test_refusals(struct desk *desk, G_GNUC_UNUSED gconstpointer name)
     job = desk->job;
     job.path = "picture.jpg";
     assert_refused(desk, job, "picture.jpg: the name must end in");
-    g_autofree char *astray = g_build_filename(desk->folder, "missing", "a.png", NULL);
+    g_autofree char *astray = g_build_filename(desk->folder, "missing", "a.png", nullptr);
     job.path = astray;
     assert_refused(desk, job, "No such file");
 
@@ -154,7 +154,7 @@ static void test_refusals(struct desk *desk, G_GNUC_UNUSED gconstpointer name)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add("/export/png-is-the-scene", struct desk, "a.PNG", set_up, test_png_is_the_scene,
                tear_down);
     g_test_add("/export/svg-is-vectors", struct desk, "a.svg", set_up, test_svg_is_vectors,

@@ -7,7 +7,7 @@
 #include "tests/trace/real.h"
 #include "trace/story/glossary.h"
 
-#define SMALLEST_PIXELS 8.9
+constexpr double SMALLEST_PIXELS = 8.9;
 
 static void check_lettering(const GArray *all, struct tri_rect area, const char *where)
 {
@@ -116,7 +116,7 @@ static void use_translation(const char *folder)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     if (argc > 1)
         use_translation(argv[1]);
     g_test_add_data_func("/legibility/scenario/1-p", "procs=1", test_scenario);

@@ -41,7 +41,7 @@ static void test_nodes_stay_still(void)
 {
     struct steal steal = steal_new(2);
     g_autoptr(Easel) easel = easel_new(steal.recording, 800, 600);
-    struct tri_rect first = {0};
+    struct tri_rect first = {};
     for (uint64_t step = tri_recording_progress(steal.recording).ready_step; step <= steal.freed;
          step++) {
         easel_draw(easel, ONLY(OBJECTS), step);
@@ -149,7 +149,7 @@ static void test_selection_lights_every_view(void)
         for (int view = 0; view < TRI_VIEWS; view++)
             for (int selected = 0; selected < 2 && cases[i].views & TRI_VIEW_BIT(view);
                  selected++) {
-                easel->shot.selection = selected ? cases[i].thing : (struct tri_thing){0};
+                easel->shot.selection = selected ? cases[i].thing : (struct tri_thing){};
                 easel_draw(easel, TRI_VIEW_BIT(view), steal.queued);
                 g_assert_cmpint(easel_count(easel, tri_light_theme.selection) > 0, ==, selected);
             }
@@ -349,7 +349,7 @@ static void test_survives_nonsense(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/views/colors-keep-their-meaning", test_colors_keep_their_meaning);
     g_test_add_func("/views/nodes-stay-still", test_nodes_stay_still);
     g_test_add_func("/views/graph-tells-fates", test_graph_tells_fates);

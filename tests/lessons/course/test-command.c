@@ -73,9 +73,9 @@ static void test_slides(void)
 {
     shell(0, "tricolor lesson hybrid-barrier -o s.pdf --theme dark && head -c 5 s.pdf");
     g_assert_cmpstr(shell_out, ==, "%PDF-");
-    g_autoptr(TriLesson) lesson = tri_lesson_load("hybrid-barrier", NULL);
+    g_autoptr(TriLesson) lesson = tri_lesson_load("hybrid-barrier", nullptr);
     shell(0, "grep -ac '/Type /Page ' s.pdf");
-    g_assert_cmpuint(g_ascii_strtoull(shell_out, NULL, 10), ==,
+    g_assert_cmpuint(g_ascii_strtoull(shell_out, nullptr, 10), ==,
                      1 + tri_lesson_page_count(lesson) + tri_lesson_question_count(lesson));
 }
 
@@ -97,14 +97,14 @@ static void test_misuse(void)
 /* In "- `core/a.c`: `b` and `c`", the file exists and has b and c in it. */
 static void check_citation(const char *item)
 {
-    g_autofree char *source = NULL;
+    g_autofree char *source = nullptr;
     g_auto(GStrv) parts = g_strsplit(item, "`", -1);
     for (unsigned i = 1; i < g_strv_length(parts); i += 2) {
-        g_autofree char *path = g_build_filename(g_getenv("SOURCE"), parts[i], NULL);
+        g_autofree char *path = g_build_filename(g_getenv("SOURCE"), parts[i], nullptr);
         if (strchr(parts[i], '/')) {
             g_clear_pointer(&source, g_free);
-            g_autoptr(GError) error = NULL;
-            g_file_get_contents(path, &source, NULL, &error);
+            g_autoptr(GError) error = nullptr;
+            g_file_get_contents(path, &source, nullptr, &error);
             g_assert_no_error(error);
         } else if (!strpbrk(parts[i], " -") && !(source && strstr(source, parts[i]))) {
             g_error("%s is not in the file that this cites: %s", parts[i], item);
@@ -141,7 +141,7 @@ static void test_shipped_shape(void)
 int main(int argc, char **argv)
 {
     g_setenv("XDG_DATA_HOME", "/nonexistent", true); /* without the user's own lessons */
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     shell_add_test("/lesson/shipped-claims-hold", test_shipped_claims_hold);
     shell_add_test("/lesson/shipped-shape", test_shipped_shape);
     shell_add_test("/lesson/falsified-claim-fails", test_falsified_claim_fails);

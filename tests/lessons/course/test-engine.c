@@ -28,9 +28,9 @@ static const char whole[] = "# A *title*\n\nThe\ngoal.\n\n"
 static char *write_file(const char *name, const char *text)
 {
     g_autofree char *folder = tri_own_lessons_folder();
-    char *path = g_build_filename(folder, name, NULL);
+    char *path = g_build_filename(folder, name, nullptr);
     g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
-    g_assert_true(g_file_set_contents(path, text, -1, NULL));
+    g_assert_true(g_file_set_contents(path, text, -1, nullptr));
     return path;
 }
 
@@ -39,12 +39,12 @@ static struct tri_tour *try_tour(const char *text, enum tri_tour_extent extent, 
     g_free(write_file("steal.scenario", steal));
     g_autofree char *path = write_file("own.md", text);
     g_autoptr(TriLesson) lesson = tri_lesson_load(path, error);
-    return lesson ? tri_tour_new(lesson, extent, NULL, error) : NULL;
+    return lesson ? tri_tour_new(lesson, extent, nullptr, error) : nullptr;
 }
 
 static struct tri_tour *tour_of(const char *text)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     struct tri_tour *tour = try_tour(text, TRI_TOUR_VERIFIED, &error);
     g_assert_no_error(error);
     return tour;
@@ -52,7 +52,7 @@ static struct tri_tour *tour_of(const char *text)
 
 static char *lesson_with(const char *directions, const char *prose)
 {
-    return g_strconcat(OPENING, directions, "\n```\n\n", prose, "\n", NULL);
+    return g_strconcat(OPENING, directions, "\n```\n\n", prose, "\n", nullptr);
 }
 
 static void assert_is_whole(const struct tri_tour *tour)
@@ -64,11 +64,11 @@ static void assert_is_whole(const struct tri_tour *tour)
     g_assert_cmpuint(tour->failures->len, ==, 0);
     const struct tri_lesson_page *page = tour->pages;
     g_assert_cmpstr(page->text, ==, "There are 3 objects. Which?");
-    g_assert_cmpstrv(page->choices, ((const char *[]){"One", "<tt>Two</tt>", NULL}));
+    g_assert_cmpstrv(page->choices, ((const char *[]){"One", "<tt>Two</tt>", nullptr}));
     g_assert_cmpuint(page->answer, ==, 1);
     g_assert_cmpstr(page->explanation, ==, "Because.");
     g_assert_cmpstrv(page->picture.views,
-                     ((const char *[]){"phases", "narration", "objects", "queues", NULL}));
+                     ((const char *[]){"phases", "narration", "objects", "queues", nullptr}));
 }
 
 static void test_pages(void)
@@ -141,7 +141,7 @@ static void test_figures(void)
         {"min(root-begin.job kind=globals) - max(root-begin.job kind=finalizers)", "3"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
-        g_autofree char *directions = g_strconcat("at end\nlet x = ", figures[i][0], NULL);
+        g_autofree char *directions = g_strconcat("at end\nlet x = ", figures[i][0], nullptr);
         g_autofree char *text = lesson_with(directions, "{x}");
         g_autoptr(TriTour) tour = tour_of(text);
         g_assert_cmpstr(tour->pages->text, ==, figures[i][1]);
@@ -179,7 +179,7 @@ static void test_each_kind_of_claim_can_fail(void)
 
 static void assert_refused(const char *text, int line, const char *cause)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autofree char *place = g_strdup_printf("own.md:%d: ", line);
     g_assert_null(try_tour(text, TRI_TOUR_VERIFIED, &error));
     assert_contains(error->message, place);
@@ -244,15 +244,15 @@ static void test_wrong_shapes(void)
 static void test_cover_runs_no_further(void)
 {
     const char *text = OPENING "```\n\n## Later\n\n```lesson\nrun missing.scenario\n```\n";
-    g_autoptr(TriTour) tour = try_tour(text, TRI_TOUR_COVER, NULL);
+    g_autoptr(TriTour) tour = try_tour(text, TRI_TOUR_COVER, nullptr);
     g_assert_cmpuint(tour->page_count, ==, 1);
-    g_assert_null(try_tour(text, TRI_TOUR_WHOLE, NULL));
+    g_assert_null(try_tour(text, TRI_TOUR_WHOLE, nullptr));
 }
 
 static void assert_title_in(const char *languages, const char *path, const char *title)
 {
     g_setenv("LANGUAGE", languages, true);
-    g_autoptr(TriLesson) lesson = tri_lesson_load(path, NULL);
+    g_autoptr(TriLesson) lesson = tri_lesson_load(path, nullptr);
     g_assert_cmpstr(tri_lesson_title(lesson), ==, title);
     g_assert_cmpstr(tri_lesson_name(lesson), ==, path);
     g_setenv("LANGUAGE", "", true);
@@ -287,11 +287,11 @@ static void test_progress(void)
 {
     const char *name = "/my [lessons]/a=b\n.md";
     g_assert_false(tri_standing_of(name).begun);
-    g_assert_true(tri_standing_turn_to(name, 3, NULL));
-    g_assert_true(tri_standing_answer(name, 1, true, NULL));
-    g_assert_true(tri_standing_answer(name, 2, false, NULL));
-    g_assert_true(tri_standing_answer(name, 2, true, NULL)); /* too late */
-    g_assert_true(tri_standing_finish("other", NULL));
+    g_assert_true(tri_standing_turn_to(name, 3, nullptr));
+    g_assert_true(tri_standing_answer(name, 1, true, nullptr));
+    g_assert_true(tri_standing_answer(name, 2, false, nullptr));
+    g_assert_true(tri_standing_answer(name, 2, true, nullptr)); /* too late */
+    g_assert_true(tri_standing_finish("other", nullptr));
     struct tri_standing standing = tri_standing_of(name);
     g_assert_true(standing.begun && !standing.finished);
     g_assert_cmpuint(standing.page, ==, 3);
@@ -299,7 +299,7 @@ static void test_progress(void)
     g_assert_cmpuint(standing.right, ==, 1);
     g_autofree char *latest = tri_standing_latest();
     g_assert_cmpstr(latest, ==, name);
-    g_assert_true(tri_standing_forget(name, NULL));
+    g_assert_true(tri_standing_forget(name, nullptr));
     g_assert_false(tri_standing_of(name).begun);
     g_assert_true(tri_standing_of("other").finished);
 }
@@ -307,23 +307,23 @@ static void test_progress(void)
 static void test_foreign_progress_is_left_alone(void)
 {
     g_autofree char *path =
-        g_build_filename(g_get_user_state_dir(), "tricolor", "progress.ini", NULL);
-    g_assert_true(tri_standing_finish("roots", NULL));
+        g_build_filename(g_get_user_state_dir(), "tricolor", "progress.ini", nullptr);
+    g_assert_true(tri_standing_finish("roots", nullptr));
     const char *const texts[] = {"not a key file", "[Tricolor progress]\nversion=2\n"};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
-        g_autoptr(GError) error = NULL;
-        g_autofree char *kept = NULL;
-        g_assert_true(g_file_set_contents(path, texts[i], -1, NULL));
+        g_autoptr(GError) error = nullptr;
+        g_autofree char *kept = nullptr;
+        g_assert_true(g_file_set_contents(path, texts[i], -1, nullptr));
         g_assert_false(tri_standing_finish("roots", &error));
         assert_contains(error->message, path);
-        g_assert_true(g_file_get_contents(path, &kept, NULL, NULL));
+        g_assert_true(g_file_get_contents(path, &kept, nullptr, nullptr));
         g_assert_cmpstr(kept, ==, texts[i]);
     }
 }
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, nullptr);
     g_test_add_func("/course/pages", test_pages);
     g_test_add_func("/course/as-people-save-it", test_as_people_save_it);
     g_test_add_func("/course/text-stays-text", test_text_stays_text);

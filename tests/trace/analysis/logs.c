@@ -33,16 +33,16 @@ void write_log(GString *log, struct program program)
 
 struct tri_analysis *analyse_log(const GString *log, struct tri_period period)
 {
-    g_autoptr(TriInput) text = input_of(log->str, log->len, NULL);
-    g_autoptr(TriInput) events = tri_go_import(text, NULL, NULL);
-    struct tri_analysis *analysis = tri_analyse(events, period, NULL, NULL);
+    g_autoptr(TriInput) text = input_of(log->str, log->len, nullptr);
+    g_autoptr(TriInput) events = tri_go_import(text, nullptr, nullptr);
+    struct tri_analysis *analysis = tri_analyse(events, period, nullptr, nullptr);
     g_assert_no_error(analysis->problem);
     return analysis;
 }
 
 struct tri_analysis *analyse_program(struct program program)
 {
-    g_autoptr(GString) log = g_string_new(NULL);
+    g_autoptr(GString) log = g_string_new(nullptr);
     write_log(log, program);
     return analyse_log(log, TRI_ALL_TIME);
 }

@@ -7,19 +7,19 @@ struct pair {
     struct pair *left, *right;
 };
 
-static const struct tri_type pair_type = {"pair", sizeof(struct pair), 3, NULL};
+static const struct tri_type pair_type = {"pair", sizeof(struct pair), 3, nullptr};
 
 static struct tri_analysis *analysis_of(const char *settings, tri_func *func, void *arg)
 {
     g_autoptr(TriInput) recording = record_program(settings, func, arg);
-    struct tri_analysis *analysis = tri_analyse(recording, TRI_ALL_TIME, NULL, NULL);
+    struct tri_analysis *analysis = tri_analyse(recording, TRI_ALL_TIME, nullptr, nullptr);
     g_assert_no_error(analysis->problem);
     return analysis;
 }
 
 static struct pair *new_list(struct tri_g *g, int length)
 {
-    struct pair *list = NULL;
+    struct pair *list = nullptr;
     TRI_ROOTS(g, &list);
     while (length--) {
         struct pair *pair = tri_new(g, &pair_type);
@@ -57,7 +57,7 @@ static void test_figures_agree_with_the_collector(void)
     g_assert_cmpuint(analysis->heap_peak_bytes, >, 2 << 20);
 }
 
-static void grow_old(struct tri_g *g, G_GNUC_UNUSED void *arg)
+static void grow_old(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     struct pair *old = new_list(g, 10);
     TRI_ROOTS(g, &old);
@@ -71,7 +71,7 @@ static void grow_old(struct tri_g *g, G_GNUC_UNUSED void *arg)
 
 static void test_generational(void)
 {
-    g_autoptr(TriAnalysis) analysis = analysis_of("seed=1 detail=graph", grow_old, NULL);
+    g_autoptr(TriAnalysis) analysis = analysis_of("seed=1 detail=graph", grow_old, nullptr);
     const struct tri_generational *estimate = &analysis->generational;
     g_assert_cmpuint(estimate->tested[0], ==, 42);
     g_assert_cmpuint(estimate->survived[0], ==, 12);
@@ -102,7 +102,7 @@ static void serve_two_requests(struct tri_g *g, void *global)
 
 static void test_request_oriented(void)
 {
-    struct pair *global = NULL;
+    struct pair *global = nullptr;
     g_autoptr(TriAnalysis) analysis =
         analysis_of("seed=1 detail=graph", serve_two_requests, &global);
     const struct tri_request_oriented *estimate = &analysis->request_oriented;
@@ -114,12 +114,12 @@ static void test_request_oriented(void)
     g_assert_cmpuint(estimate->exit_freed_bytes, ==, 14 * sizeof(struct pair));
 }
 
-static void sleep_on(struct tri_g *g, G_GNUC_UNUSED void *arg)
+static void sleep_on(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     tri_sleep(g, G_GINT64_CONSTANT(60000000000));
 }
 
-static void spin(struct tri_g *g, G_GNUC_UNUSED void *arg)
+static void spin(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     struct pair *list = new_list(g, 2000); /* so that marking goes on after the stack is scanned */
     TRI_ROOTS(g, &list);
@@ -127,11 +127,11 @@ static void spin(struct tri_g *g, G_GNUC_UNUSED void *arg)
         tri_poll(g);
 }
 
-static void spin_among_sleepers(struct tri_g *g, G_GNUC_UNUSED void *arg)
+static void spin_among_sleepers(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     for (int i = 0; i < 5; i++)
-        tri_go(g, sleep_on, NULL);
-    tri_go(g, spin, NULL);
+        tri_go(g, sleep_on, nullptr);
+    tri_go(g, spin, nullptr);
     tri_sleep(g, 1000000);
     tri_collect(g);
     tri_sleep(g, 1000000);
@@ -140,7 +140,7 @@ static void spin_among_sleepers(struct tri_g *g, G_GNUC_UNUSED void *arg)
 static void test_rescan(void)
 {
     g_autoptr(TriAnalysis) analysis =
-        analysis_of("seed=1 procs=4 detail=graph", spin_among_sleepers, NULL);
+        analysis_of("seed=1 procs=4 detail=graph", spin_among_sleepers, nullptr);
     const struct tri_rescan_estimate *estimate = &analysis->rescan;
     g_assert_cmpuint(estimate->scanned, ==, 7);
     g_assert_cmpuint(estimate->dirty, ==, 1);
@@ -153,7 +153,7 @@ static void test_rescan(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/figures/agree-with-the-collector", test_figures_agree_with_the_collector);
     g_test_add_func("/estimates/generational", test_generational);
     g_test_add_func("/estimates/request-oriented", test_request_oriented);

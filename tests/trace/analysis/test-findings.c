@@ -8,7 +8,7 @@ static const struct story {
     const char *name, *findings;
     struct program program;
 } stories[] = {
-    {"healthy", "", {0}},
+    {"healthy", "", {}},
     {"one-final-forced-cycle", "", {.forced_every = 40}},
     {"a-rare-forced-cycle", "", {.cycles = 400, .forced_every = 100}},
     {"forced", "forced-cycles", {.forced_every = 3}},
@@ -32,7 +32,7 @@ static const struct story {
 static char *ids_of(const struct tri_analysis *analysis)
 {
     g_autoptr(GArray) findings = tri_diagnose(analysis);
-    GString *ids = g_string_new(NULL);
+    GString *ids = g_string_new(nullptr);
     for (guint i = 0; i < findings->len; i++) {
         const struct tri_diagnosis *finding = &g_array_index(findings, struct tri_diagnosis, i);
         g_string_append_printf(ids, "%s%s", i ? " " : "", finding->id);
@@ -58,7 +58,7 @@ static void test_story(const void *data)
 
 static void test_each_run_may_end_with_a_forced_cycle(void)
 {
-    g_autoptr(GString) log = g_string_new(NULL);
+    g_autoptr(GString) log = g_string_new(nullptr);
     for (int run = 0; run < 4; run++)
         write_log(log,
                   (struct program){.cycles = 6, .forced_every = 6, .first_number = 1, .live = 2});
@@ -70,7 +70,7 @@ static void test_each_run_may_end_with_a_forced_cycle(void)
 
 static void test_a_leak_outlives_a_restart(void)
 {
-    g_autoptr(GString) log = g_string_new(NULL);
+    g_autoptr(GString) log = g_string_new(nullptr);
     write_log(log, (struct program){.growth = 5});
     write_log(log, (struct program){.cycles = 6, .first_number = 1, .live = 2});
     g_autoptr(TriAnalysis) analysis = analyse_log(log, TRI_ALL_TIME);
@@ -92,7 +92,7 @@ static void test_a_limit_without_goals(void)
             TRI_NO_BOUND, TRI_NO_BOUND);
     }
     g_autoptr(TriInput) recording = tape_input(&tape);
-    g_autoptr(TriAnalysis) analysis = tri_analyse(recording, TRI_ALL_TIME, NULL, NULL);
+    g_autoptr(TriAnalysis) analysis = tri_analyse(recording, TRI_ALL_TIME, nullptr, nullptr);
     g_assert_cmpint(analysis->gogc, <, 0);
     g_assert_cmpuint(analysis->limited_cycles, ==, 9); /* the first one's goal is unknown */
     g_autofree char *ids = ids_of(analysis);
@@ -128,9 +128,9 @@ static void test_gogc_is_inferred(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     for (size_t i = 0; i < G_N_ELEMENTS(stories); i++) {
-        g_autofree char *path = g_strconcat("/findings/", stories[i].name, NULL);
+        g_autofree char *path = g_strconcat("/findings/", stories[i].name, nullptr);
         g_test_add_data_func(path, &stories[i], test_story);
     }
     g_test_add_func("/findings/each-run-may-end-with-a-forced-cycle",

@@ -15,7 +15,7 @@ struct noise {
 };
 
 #define AT(tape, tick, p, ...) \
-    ((tape)->time = (uint64_t)(tick)*TICK - TAPE_TICK, PUT(tape, p, __VA_ARGS__))
+    ((tape)->time = (uint64_t)(tick) * TICK - TAPE_TICK, PUT(tape, p, __VA_ARGS__))
 
 static void toggle_p(struct tape *tape, int tick, int p, int *use, GRand *random)
 {
@@ -66,8 +66,8 @@ static int lost_in(const struct noise *noise, int from, int to)
 
 static void check_period(const struct noise *noise, int from, int to)
 {
-    g_autoptr(TriAnalysis) analysis =
-        tri_analyse(noise->recording, (struct tri_period){from * TICK, to * TICK}, NULL, NULL);
+    g_autoptr(TriAnalysis) analysis = tri_analyse(
+        noise->recording, (struct tri_period){from * TICK, to * TICK}, nullptr, nullptr);
     g_assert_cmpuint(tri_collector_ns(analysis->cpu_ns), ==, lost_in(noise, from, to) * TICK);
     g_assert_cmpuint(analysis->mmu->len, >=, 4);
     for (guint i = 0; i < analysis->mmu->len; i++) {
@@ -113,7 +113,7 @@ static void test_pause_percentiles(void)
         AT(&tape, 1000 * i + 900, 0, PAUSE_END, 0);
     }
     g_autoptr(TriInput) recording = tape_input(&tape);
-    g_autoptr(TriAnalysis) analysis = tri_analyse(recording, TRI_ALL_TIME, NULL, NULL);
+    g_autoptr(TriAnalysis) analysis = tri_analyse(recording, TRI_ALL_TIME, nullptr, nullptr);
     g_assert_cmpfloat(measure(analysis, "pauses"), ==, 200);
     g_assert_cmpfloat(measure(analysis, "pause_p50_ns"), ==, 100 * TICK);
     g_assert_cmpfloat(measure(analysis, "pause_p99_ns"), ==, 198 * TICK);
@@ -125,7 +125,7 @@ static void test_pause_percentiles(void)
 /* Marking runs from 2001 to 2021 ms, on a quarter of two Ps. */
 static void test_a_stretch_of_a_log_gets_its_part(void)
 {
-    g_autoptr(GString) log = g_string_new(NULL);
+    g_autoptr(GString) log = g_string_new(nullptr);
     write_log(log, (struct program){.pause = 1, .assist = 8});
     g_autoptr(TriAnalysis) analysis = analyse_log(log, (struct tri_period){2006000000, 2011000000});
     g_assert_cmpfloat(measure(analysis, "background_ns"), ==, 2.5e6);
@@ -152,7 +152,7 @@ static void test_changes(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/measures/cpu-and-utilisation", test_cpu_and_utilisation);
     g_test_add_func("/measures/pause-percentiles", test_pause_percentiles);
     g_test_add_func("/measures/a-stretch-of-a-log-gets-its-part",

@@ -10,7 +10,7 @@
 
 enum { MIB = 1 << 20, SLOTS = 6000 };
 
-static void replace_entries(struct tri_g *g, G_GNUC_UNUSED void *arg)
+static void replace_entries(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     void **slots = tri_new_array(g, &tri_pointer_type, SLOTS);
     TRI_ROOTS(g, &slots);
@@ -22,9 +22,9 @@ static void replace_entries(struct tri_g *g, G_GNUC_UNUSED void *arg)
 
 static struct tri_analysis *really_run(const char *knobs)
 {
-    g_autofree char *settings = g_strconcat("seed=1 procs=4 detail=phases ", knobs, NULL);
-    g_autoptr(TriInput) recording = record_program(settings, replace_entries, NULL);
-    return tri_analyse(recording, TRI_ALL_TIME, NULL, NULL);
+    g_autofree char *settings = g_strconcat("seed=1 procs=4 detail=phases ", knobs, nullptr);
+    g_autoptr(TriInput) recording = record_program(settings, replace_entries, nullptr);
+    return tri_analyse(recording, TRI_ALL_TIME, nullptr, nullptr);
 }
 
 static void test_against_real_runs(void)
@@ -83,10 +83,10 @@ static void test_nonsense_gives_sane_figures(void)
         tape_put_noise(&tape, random, 2000);
         g_autoptr(TriInput) recording = tape_input(&tape);
         struct tri_period period = seed % 2 ? TRI_ALL_TIME : (struct tri_period){3000, 15000};
-        g_autoptr(TriAnalysis) analysis = tri_analyse(recording, period, NULL, NULL);
+        g_autoptr(TriAnalysis) analysis = tri_analyse(recording, period, nullptr, nullptr);
         g_autoptr(GArray) findings = tri_diagnose(analysis);
         g_autofree char *verdict = tri_verdict(analysis, findings);
-        g_assert_true(g_utf8_validate(verdict, -1, NULL));
+        g_assert_true(g_utf8_validate(verdict, -1, nullptr));
         if (tri_predict_obstacle(analysis))
             continue;
         struct tri_cost cost =
@@ -115,9 +115,9 @@ static void test_the_pacer_sets_gos_goals(const void *data)
     }
     int gogc = GPOINTER_TO_INT(data);
     g_autofree char *path = g_strdup_printf("%s/gctrace/same-work-gogc%d-go1.26.log", corpus, gogc);
-    g_autoptr(TriInput) log = tri_input_open(path, NULL, NULL);
-    g_autoptr(TriInput) events = tri_go_import(log, NULL, NULL);
-    g_autoptr(TriAnalysis) analysis = tri_analyse(events, TRI_ALL_TIME, NULL, NULL);
+    g_autoptr(TriInput) log = tri_input_open(path, nullptr, nullptr);
+    g_autoptr(TriInput) events = tri_go_import(log, nullptr, nullptr);
+    g_autoptr(TriAnalysis) analysis = tri_analyse(events, TRI_ALL_TIME, nullptr, nullptr);
     g_assert_cmpuint(analysis->cycles->len, >=, 15);
     for (size_t i = 0; i < analysis->cycles->len; i++) {
         uint64_t marked = i ? tri_analysis_cycle(analysis, i - 1)->marked : 0;
@@ -129,7 +129,7 @@ static void test_the_pacer_sets_gos_goals(const void *data)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/predict/against-real-runs", test_against_real_runs);
     g_test_add_func("/predict/more-room-never-costs-more", test_more_room_never_costs_more);
     g_test_add_func("/predict/the-timer-outlasts-any-gogc", test_the_timer_outlasts_any_gogc);

@@ -9,7 +9,7 @@ struct node {
     void *leaf; /* pointer-free */
 };
 
-static const struct tri_type node_type = {"node", sizeof(struct node), 0xf, NULL};
+static const struct tri_type node_type = {"node", sizeof(struct node), 0xf, nullptr};
 
 struct world {
     struct node *globals[GLOBALS];
@@ -22,7 +22,7 @@ struct world {
     enum tri_detail late_detail;
 };
 
-static void ignore(G_GNUC_UNUSED struct tri_g *g, G_GNUC_UNUSED void *arg)
+static void ignore([[maybe_unused]] struct tri_g *g, [[maybe_unused]] void *arg)
 {
 }
 
@@ -30,14 +30,14 @@ static void touch(struct tri_g *g, void *arg)
 {
     struct node *node = arg;
     if (node)
-        tri_store(g, &node->leaf, NULL);
+        tri_store(g, &node->leaf, nullptr);
 }
 
-static void wait_for_ever(struct tri_g *g, G_GNUC_UNUSED void *arg)
+static void wait_for_ever(struct tri_g *g, [[maybe_unused]] void *arg)
 {
     struct tri_chan *chan = tri_chan_new(g, 0);
     TRI_ROOTS(g, &chan);
-    tri_receive(g, chan, NULL);
+    tri_receive(g, chan, nullptr);
 }
 
 static struct node *new_node(struct tri_g *g, GRand *rand)
@@ -57,7 +57,7 @@ static void change_object(struct tri_g *g, struct world *world, GRand *rand, str
     struct node **link = &(*a)->links[g_rand_int_range(rand, 0, LINKS)];
     switch (g_rand_int_range(rand, 0, 20)) {
     case 0:
-        *b = tri_swap(g, link, NULL);
+        *b = tri_swap(g, link, nullptr);
         break;
     case 1:
         if (*b)
@@ -67,10 +67,10 @@ static void change_object(struct tri_g *g, struct world *world, GRand *rand, str
         tri_compare_and_swap(g, link, tri_load(link), *b);
         break;
     case 3:
-        tri_set_finalizer(g, *a, g_rand_int_range(rand, 0, 4) ? touch : NULL);
+        tri_set_finalizer(g, *a, g_rand_int_range(rand, 0, 4) ? touch : nullptr);
         break;
     case 4:
-        tri_add_cleanup(g, *a, ignore, *a == *b ? NULL : *b);
+        tri_add_cleanup(g, *a, ignore, *a == *b ? nullptr : *b);
         break;
     case 5:
         tri_store(g, &world->weak, tri_weak_new(g, *a));
@@ -99,7 +99,7 @@ static void move(struct tri_g *g, struct world *world, GRand *rand, struct node 
                  struct node **b)
 {
     struct node **global = &world->globals[g_rand_int_range(rand, 0, GLOBALS)];
-    struct tri_weak *weak = NULL;
+    struct tri_weak *weak = nullptr;
     TRI_ROOTS(g, &weak);
     switch (g_rand_int_range(rand, 0, 24)) {
     case 0:
@@ -112,7 +112,7 @@ static void move(struct tri_g *g, struct world *world, GRand *rand, struct node 
         break;
     case 4:
         weak = tri_load(&world->weak);
-        *a = weak ? tri_weak_get(g, weak) : NULL;
+        *a = weak ? tri_weak_get(g, weak) : nullptr;
         break;
     case 5:
         *a = tri_pool_get(g, world->pool);
@@ -143,7 +143,7 @@ static void move(struct tri_g *g, struct world *world, GRand *rand, struct node 
 static void mutate(struct tri_g *g, void *arg)
 {
     struct world *world = arg;
-    struct node *roots[ROOTS] = {0};
+    struct node *roots[ROOTS] = {};
     TRI_ROOTS(g, &roots[0], &roots[1], &roots[2], &roots[3]);
     GRand *rand = g_rand_new_with_seed(world->seed + tri_id(g));
     for (int i = 0; i < MOVES; i++) {
@@ -162,17 +162,17 @@ static void busy(struct tri_g *g, void *arg)
     tri_add_globals(g, &world->chan, 1);
     tri_store(g, &world->chan, tri_chan_new(g, GS));
     world->pool = tri_pool_new(g);
-    tri_go(g, wait_for_ever, NULL);
+    tri_go(g, wait_for_ever, nullptr);
     world->running = GS;
     for (int i = 0; i < GS; i++)
         tri_go(g, mutate, world);
     for (int cycle = 0; g_atomic_int_get(&world->running) || cycle < 4; cycle++) {
         if (cycle % 4 == 1)
-            tri_find_leaks(g, NULL, 0);
+            tri_find_leaks(g, nullptr, 0);
         else
             tri_collect(g);
         if (cycle == 0 && world->late_fd >= 0)
-            g_assert_true(tri_record_start(g, world->late_fd, world->late_detail, NULL));
+            g_assert_true(tri_record_start(g, world->late_fd, world->late_detail, nullptr));
         if (cycle == 2)
             tri_set_gogc(g, 10);
         tri_yield(g);
@@ -180,7 +180,7 @@ static void busy(struct tri_g *g, void *arg)
     tri_free_os_memory(g);
 }
 
-static void carry_on(G_GNUC_UNUSED const struct tri_fault *fault, G_GNUC_UNUSED void *context)
+static void carry_on([[maybe_unused]] const struct tri_fault *fault, [[maybe_unused]] void *context)
 {
 }
 
@@ -207,9 +207,9 @@ static void run_program(const char *text, int fd, tri_func *func, void *arg)
 
 struct tri_input *record_program(const char *settings, tri_func *func, void *arg)
 {
-    int fd = tri_spool_new(NULL);
+    int fd = tri_spool_new(nullptr);
     run_program(settings, fd, func, arg);
-    return tri_input_open_fd(fd, settings, NULL, NULL);
+    return tri_input_open_fd(fd, settings, nullptr, nullptr);
 }
 
 struct tri_input *record_busy_program(const char *settings)
@@ -221,7 +221,7 @@ struct tri_input *record_busy_program(const char *settings)
 struct tri_input *record_busy_program_late(const char *settings, enum tri_detail detail)
 {
     struct world world = {
-        .seed = g_str_hash(settings), .late_fd = tri_spool_new(NULL), .late_detail = detail};
+        .seed = g_str_hash(settings), .late_fd = tri_spool_new(nullptr), .late_detail = detail};
     run_program(settings, -1, busy, &world);
-    return tri_input_open_fd(world.late_fd, settings, NULL, NULL);
+    return tri_input_open_fd(world.late_fd, settings, nullptr, nullptr);
 }

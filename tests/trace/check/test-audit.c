@@ -12,7 +12,7 @@ static void audit(struct tri_input *taken)
 {
     g_autoptr(TriInput) recording = taken;
     g_test_message("%s", tri_input_name(recording));
-    g_autoptr(TriReport) report = tri_check(recording, &cli_pacer_model, NULL);
+    g_autoptr(TriReport) report = tri_check(recording, &cli_pacer_model, nullptr);
     g_assert_no_error(report->problem);
     g_assert_cmpuint(report->cycles, >=, 3);
     for (unsigned i = 0; i < TRI_INVARIANTS; i++) {
@@ -45,16 +45,16 @@ static void test_design(const void *design)
 
 static void add_design(const char *design)
 {
-    g_autofree char *path = g_strdelimit(g_strconcat("/audit/", design, NULL), " ", ',');
+    g_autofree char *path = g_strdelimit(g_strconcat("/audit/", design, nullptr), " ", ',');
     g_test_add_data_func_full(path, g_strdup(design), test_design, g_free);
 }
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     const char *release;
     for (size_t i = 0; (release = tri_setting_word("collector", i)); i++) {
-        g_autofree char *design = g_strconcat("collector=", release, NULL);
+        g_autofree char *design = g_strconcat("collector=", release, nullptr);
         add_design(design);
     }
     add_design("collector=go1.5 marker=green-tea");

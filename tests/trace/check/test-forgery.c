@@ -19,29 +19,32 @@ struct story {
     const char *message; /* part of what the checker must say */
 };
 
-static bool in_marking(const struct tri_state *state, G_GNUC_UNUSED const struct tri_event *event)
+static bool in_marking(const struct tri_state *state,
+                       [[maybe_unused]] const struct tri_event *event)
 {
     return state->phase == TRI_PHASE_MARK && !state->stopped;
 }
 
-static bool first_is_set(G_GNUC_UNUSED const struct tri_state *state, const struct tri_event *event)
+static bool first_is_set([[maybe_unused]] const struct tri_state *state,
+                         const struct tri_event *event)
 {
     return event->field[0];
 }
 
-static bool second_is_set(G_GNUC_UNUSED const struct tri_state *state,
+static bool second_is_set([[maybe_unused]] const struct tri_state *state,
                           const struct tri_event *event)
 {
     return event->field[1];
 }
 
 static bool after_a_cycle(const struct tri_state *state,
-                          G_GNUC_UNUSED const struct tri_event *event)
+                          [[maybe_unused]] const struct tri_event *event)
 {
     return state->cycle;
 }
 
-static bool leaves_cache(G_GNUC_UNUSED const struct tri_state *state, const struct tri_event *event)
+static bool leaves_cache([[maybe_unused]] const struct tri_state *state,
+                         const struct tri_event *event)
 {
     return !event->field[2];
 }
@@ -52,17 +55,20 @@ static bool from_a_scan(const struct tri_state *state, const struct tri_event *e
            tri_state_color(state, event->field[0]) == TRI_COLOR_WHITE;
 }
 
-static bool of_a_stack(G_GNUC_UNUSED const struct tri_state *state, const struct tri_event *event)
+static bool of_a_stack([[maybe_unused]] const struct tri_state *state,
+                       const struct tri_event *event)
 {
     return event->field[1] == TRI_ROOT_STACK;
 }
 
-static bool is_finalizer(G_GNUC_UNUSED const struct tri_state *state, const struct tri_event *event)
+static bool is_finalizer([[maybe_unused]] const struct tri_state *state,
+                         const struct tri_event *event)
 {
     return event->field[1] == TRI_SPECIAL_FINALIZER;
 }
 
-static bool says_flushed(G_GNUC_UNUSED const struct tri_state *state, const struct tri_event *event)
+static bool says_flushed([[maybe_unused]] const struct tri_state *state,
+                         const struct tri_event *event)
 {
     return event->field[1] == TRI_EDGE_FLUSHED;
 }
@@ -77,7 +83,8 @@ static bool of_deep_workbuf(const struct tri_state *state, const struct tri_even
     return tri_list_length(tri_state_workbuf(state, event->field[2])) > 0;
 }
 
-static bool born_black(G_GNUC_UNUSED const struct tri_state *state, const struct tri_event *event)
+static bool born_black([[maybe_unused]] const struct tri_state *state,
+                       const struct tri_event *event)
 {
     return event->field[2];
 }
@@ -89,19 +96,19 @@ static bool links_lone_global(const struct tri_state *state, const struct tri_ev
 }
 
 static const struct story stories[] = {
-    {"phase-order", "no-stop", TRI_EV_WORLD_STOPPED, NULL, DROP, 0, 0, "world is running"},
-    {"phase-order", "skips-mark", TRI_EV_PHASE, NULL, SET, 0, TRI_PHASE_TERMINATION,
+    {"phase-order", "no-stop", TRI_EV_WORLD_STOPPED, nullptr, DROP, 0, 0, "world is running"},
+    {"phase-order", "skips-mark", TRI_EV_PHASE, nullptr, SET, 0, TRI_PHASE_TERMINATION,
      "follows phase"},
     {"phase-order", "workers-not-admitted", TRI_EV_BLACKEN_ENABLED, first_is_set, DROP, 0, 0,
      "not enabled"},
-    {"exclusion", "pause-never-ends", TRI_EV_PAUSE_END, NULL, DROP, 0, 0, "world is stopped"},
-    {"exclusion", "two-gs-on-a-p", TRI_EV_G_STOP, NULL, DROP, 0, 0, "while it runs"},
+    {"exclusion", "pause-never-ends", TRI_EV_PAUSE_END, nullptr, DROP, 0, 0, "world is stopped"},
+    {"exclusion", "two-gs-on-a-p", TRI_EV_G_STOP, nullptr, DROP, 0, 0, "while it runs"},
     {"clean-start", "sweep-unfinished", TRI_EV_SWEEP_DONE, after_a_cycle, DROP, 0, 0,
      "sweep is done"},
     {"clean-start", "mcache-not-flushed", TRI_EV_SPAN_CACHE, leaves_cache, DROP_ALL, 0, 0,
      "never flushed"},
-    {"colors-advance", "marked-twice", TRI_EV_SHADE, NULL, REPEAT, 0, 0, "marked twice"},
-    {"colors-advance", "white-to-black", TRI_EV_SHADE, NULL, DROP, 0, 0,
+    {"colors-advance", "marked-twice", TRI_EV_SHADE, nullptr, REPEAT, 0, 0, "marked twice"},
+    {"colors-advance", "white-to-black", TRI_EV_SHADE, nullptr, DROP, 0, 0,
      "without having been gray"},
     {"nothing-skipped", "store-unrecorded", TRI_EV_BARRIER, second_is_set, SET, 1, 0,
      "did not record"},
@@ -112,32 +119,33 @@ static const struct story stories[] = {
     {"strong-invariant", "child-not-shaded", TRI_EV_SHADE, from_a_scan, DROP, 0, 0,
      "points to the white"},
     {"weak-invariant", "new-object-white", TRI_EV_ALLOC, born_black, SET, 2, 0, "no way left"},
-    {"no-lost-work", "not-pushed", TRI_EV_PUSH, NULL, DROP, 0, 0, "in no queue"},
-    {"no-lost-work", "span-not-queued", TRI_EV_SPAN_PUSH, NULL, DROP, 0, 0, "in no queue"},
-    {"no-lost-work", "span-queued-twice", TRI_EV_SPAN_PUSH, NULL, REPEAT, 0, 0, "has an owner"},
+    {"no-lost-work", "not-pushed", TRI_EV_PUSH, nullptr, DROP, 0, 0, "in no queue"},
+    {"no-lost-work", "span-not-queued", TRI_EV_SPAN_PUSH, nullptr, DROP, 0, 0, "in no queue"},
+    {"no-lost-work", "span-queued-twice", TRI_EV_SPAN_PUSH, nullptr, REPEAT, 0, 0, "has an owner"},
     {"queue-order", "pop-from-below", TRI_EV_PUSH, of_deep_workbuf, DROP, 0, 0, "the top of"},
-    {"queue-order", "span-out-of-turn", TRI_EV_SPAN_POP, NULL, ADD, 0, 1, "not at the front"},
+    {"queue-order", "span-out-of-turn", TRI_EV_SPAN_POP, nullptr, ADD, 0, 1, "not at the front"},
     {"queue-order", "flag-not-set", TRI_EV_RAGGED_VISIT, has_published, SET, 1, 0, "is clear"},
-    {"termination-protocol", "edge-skipped", TRI_EV_EDGE, NULL, DROP, 0, 0, "does not start there"},
-    {"termination-protocol", "p-not-visited", TRI_EV_RAGGED_VISIT, NULL, DROP, 0, 0, "misses"},
+    {"termination-protocol", "edge-skipped", TRI_EV_EDGE, nullptr, DROP, 0, 0,
+     "does not start there"},
+    {"termination-protocol", "p-not-visited", TRI_EV_RAGGED_VISIT, nullptr, DROP, 0, 0, "misses"},
     {"termination-protocol", "false-tally", TRI_EV_EDGE, says_flushed, SET, 1, TRI_EDGE_CLEAN,
      "tally"},
-    {"termination-protocol", "worker-uncounted", TRI_EV_WORKER_BEGIN, NULL, DROP, 0, 0,
+    {"termination-protocol", "worker-uncounted", TRI_EV_WORKER_BEGIN, nullptr, DROP, 0, 0,
      "without a beginning"},
     {"safety", "reachable-unmarked", TRI_EV_SHADE, from_a_scan, DROP, 0, 0, "is lost"},
-    {"safety", "gray-at-the-end", TRI_EV_BLACKEN, NULL, DROP, 0, 0, "still gray"},
-    {"safety", "garbage-not-freed", TRI_EV_FREE, NULL, DROP, 0, 0, "unmarked objects"},
+    {"safety", "gray-at-the-end", TRI_EV_BLACKEN, nullptr, DROP, 0, 0, "still gray"},
+    {"safety", "garbage-not-freed", TRI_EV_FREE, nullptr, DROP, 0, 0, "unmarked objects"},
     {"completeness", "garbage-survives", TRI_EV_GLOBAL, links_lone_global, SET, 1, 0, "survives"},
-    {"sweep-once", "claimed-twice", TRI_EV_SWEEP_SPAN, NULL, REPEAT, 0, 0, "is claimed while"},
-    {"sweep-once", "never-swept", TRI_EV_SWEPT, NULL, DROP, 0, 0, "unswept"},
-    {"sweep-once", "pages-in-two-spans", TRI_EV_SPAN_NEW, NULL, REPEAT, 0, 0, "belong to span"},
+    {"sweep-once", "claimed-twice", TRI_EV_SWEEP_SPAN, nullptr, REPEAT, 0, 0, "is claimed while"},
+    {"sweep-once", "never-swept", TRI_EV_SWEPT, nullptr, DROP, 0, 0, "unswept"},
+    {"sweep-once", "pages-in-two-spans", TRI_EV_SPAN_NEW, nullptr, REPEAT, 0, 0, "belong to span"},
     {"finalize-once", "runs-twice", TRI_EV_SPECIAL_RUN, is_finalizer, REPEAT, 0, 0, "runs twice"},
-    {"finalize-once", "weak-not-cleared", TRI_EV_WEAK_CLEAR, NULL, DROP, 0, 0, "weak pointer"},
-    {"accounting", "bytes-marked", TRI_EV_CYCLE_END, NULL, ADD, 2, 16, "bytes marked"},
+    {"finalize-once", "weak-not-cleared", TRI_EV_WEAK_CLEAR, nullptr, DROP, 0, 0, "weak pointer"},
+    {"accounting", "bytes-marked", TRI_EV_CYCLE_END, nullptr, ADD, 2, 16, "bytes marked"},
     {"accounting", "goal", TRI_EV_PACER_COMMIT, after_a_cycle, ADD, 8, 1, "the goal is"},
-    {"accounting", "workers", TRI_EV_PACER_START, NULL, ADD, 0, 1, "the workers are"},
-    {"accounting", "assist-work", TRI_EV_ASSIST_BEGIN, NULL, ADD, 4, 100, "owes"},
-    {"accounting", "assist-balance", TRI_EV_ASSIST_END, NULL, ADD, 1, 100, "balance"},
+    {"accounting", "workers", TRI_EV_PACER_START, nullptr, ADD, 0, 1, "the workers are"},
+    {"accounting", "assist-work", TRI_EV_ASSIST_BEGIN, nullptr, ADD, 4, 100, "owes"},
+    {"accounting", "assist-balance", TRI_EV_ASSIST_END, nullptr, ADD, 1, 100, "balance"},
 };
 
 static struct tri_input *intact;
@@ -157,9 +165,9 @@ static void add_forged(struct tri_encoder *encoder, struct tri_event event,
 
 static struct tri_input *forge(const struct story *story)
 {
-    int fd = tri_spool_new(NULL);
+    int fd = tri_spool_new(nullptr);
     struct tri_encoder *encoder = tri_encoder_new(fd);
-    g_autoptr(TriPlayer) player = tri_player_new(intact, NULL, NULL);
+    g_autoptr(TriPlayer) player = tri_player_new(intact, nullptr, nullptr);
     bool forged = false;
     for (const struct tri_event *event; (event = tri_player_next(player));) {
         if ((!forged || story->forgery == DROP_ALL || story->forgery == SET_ALL) &&
@@ -173,7 +181,7 @@ static struct tri_input *forge(const struct story *story)
     }
     g_assert_true(forged);
     g_assert_cmpint(tri_encoder_finish(encoder), ==, 0);
-    return tri_input_open_fd(fd, story->name, NULL, NULL);
+    return tri_input_open_fd(fd, story->name, nullptr, nullptr);
 }
 
 static const struct tri_finding *finding_of(const struct tri_report *report, const char *name)
@@ -188,12 +196,12 @@ static void test_forgery(const void *data)
 {
     const struct story *story = data;
     g_autoptr(TriInput) forged = forge(story);
-    g_autoptr(TriReport) report = tri_check(forged, &cli_pacer_model, NULL);
+    g_autoptr(TriReport) report = tri_check(forged, &cli_pacer_model, nullptr);
     const struct tri_finding *finding = finding_of(report, story->invariant);
     bool said = false;
     for (uint64_t i = 0; i < MIN(finding->count, TRI_VIOLATIONS_KEPT); i++) {
         g_test_message("%s", finding->violations[i].message);
-        said |= strstr(finding->violations[i].message, story->message) != NULL;
+        said |= strstr(finding->violations[i].message, story->message) != nullptr;
     }
     if (!tri_finding_is_fault(finding) || !said)
         g_test_fail_printf("%s does not say '%s'", finding->name, story->message);
@@ -201,10 +209,10 @@ static void test_forgery(const void *data)
 
 static void test_intact(void)
 {
-    g_autoptr(TriReport) report = tri_check(intact, &cli_pacer_model, NULL);
+    g_autoptr(TriReport) report = tri_check(intact, &cli_pacer_model, nullptr);
     for (unsigned i = 0; i < TRI_INVARIANTS; i++) {
         const struct tri_finding *finding = &report->findings[i];
-        g_assert_cmpstr(finding->violations[0].message, ==, NULL);
+        g_assert_cmpstr(finding->violations[0].message, ==, nullptr);
         g_assert_true(finding->coverage == TRI_CHECKED ||
                       finding->coverage == TRI_CHECKED_AT_TIMES);
 
@@ -217,7 +225,7 @@ static void test_intact(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     intact = record_busy_program("seed=1 procs=3 detail=graph span-slots=8 workbuf-size=6");
     g_test_add_func("/forgery/none", test_intact);
     for (size_t i = 0; i < G_N_ELEMENTS(stories); i++) {

@@ -6,7 +6,7 @@
 static unsigned faults_of(struct tape *tape)
 {
     g_autoptr(TriInput) recording = tape_input(tape);
-    g_autoptr(TriReport) report = tri_check(recording, &cli_pacer_model, NULL);
+    g_autoptr(TriReport) report = tri_check(recording, &cli_pacer_model, nullptr);
     return tri_report_faults(report);
 }
 
@@ -46,7 +46,7 @@ static void test_the_g_that_ended_a_cycle_can_exit(void)
     PUT(&tape, 0, PAUSE_BEGIN, TRI_PAUSE_OTHER);
     PUT(&tape, 0, PAUSE_END, 0);
     g_autoptr(TriInput) recording = tape_input(&tape);
-    g_autoptr(TriPlayer) player = tri_player_new(recording, NULL, NULL);
+    g_autoptr(TriPlayer) player = tri_player_new(recording, nullptr, nullptr);
     while (tri_player_next(player))
         continue;
     g_assert_null(tri_state_g(tri_player_state(player), 7));
@@ -54,7 +54,7 @@ static void test_the_g_that_ended_a_cycle_can_exit(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/rare/snapshot-with-a-finalizer-due", test_snapshot_with_a_finalizer_due);
     g_test_add_func("/rare/snapshot-with-a-g-at-the-lock", test_snapshot_with_a_g_at_the_lock);
     g_test_add_func("/rare/the-g-that-ended-a-cycle-can-exit",

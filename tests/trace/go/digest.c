@@ -75,8 +75,9 @@ struct digest *digest_input(struct tri_input *input)
 {
     struct digest *digest = g_new0(struct digest, 1);
     digest->events = g_string_new("");
-    g_autoptr(TriInput) events = tri_go_import(input, NULL, &digest->error);
-    g_autoptr(TriPlayer) player = events ? tri_player_new(events, NULL, &digest->error) : NULL;
+    g_autoptr(TriInput) events = tri_go_import(input, nullptr, &digest->error);
+    g_autoptr(TriPlayer) player =
+        events ? tri_player_new(events, nullptr, &digest->error) : nullptr;
     if (!player)
         return digest;
     for (const struct tri_event *event; (event = tri_player_next(player));) {
@@ -95,10 +96,10 @@ struct digest *digest_input(struct tri_input *input)
 
 struct digest *digest_bytes(const void *bytes, size_t size)
 {
-    int fd = tri_spool_new(NULL);
+    int fd = tri_spool_new(nullptr);
     g_assert_true(tri_write_all(fd, bytes, size));
-    g_autoptr(GError) error = NULL;
-    g_autoptr(TriInput) input = tri_input_open_fd(fd, "test", NULL, &error);
+    g_autoptr(GError) error = nullptr;
+    g_autoptr(TriInput) input = tri_input_open_fd(fd, "test", nullptr, &error);
     g_assert_no_error(error);
     return digest_input(input);
 }

@@ -7,7 +7,7 @@ static const unsigned versions[] = {22, 23, 25, 26};
 static struct digest *finish(struct trace_writer *writer)
 {
     g_autoptr(GBytes) bytes = trace_end(writer);
-    return digest_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    return digest_bytes(g_bytes_get_data(bytes, nullptr), g_bytes_get_size(bytes));
 }
 
 static struct digest *finish_generation(struct trace_writer *writer)
@@ -98,7 +98,7 @@ static void test_cut_anywhere(void)
         for (size_t size = TRI_GO_HEADER_BYTES; size < g_bytes_get_size(bytes); size++) {
             if (size < first - 8 && size % 16)
                 continue;
-            g_autoptr(Digest) digest = digest_bytes(g_bytes_get_data(bytes, NULL), size);
+            g_autoptr(Digest) digest = digest_bytes(g_bytes_get_data(bytes, nullptr), size);
             g_assert_cmpuint(digest->cycles, ==, size >= first);
             g_assert_cmpuint(digest->pauses, ==, 2 * digest->cycles);
             if (size == first)
@@ -198,7 +198,7 @@ static void test_refusals(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/exectrace/cycle", test_cycle);
     g_test_add_func("/exectrace/blame", test_blame);
     g_test_add_func("/exectrace/versions", test_versions);

@@ -166,12 +166,12 @@ static void await_cycle(struct tri_player *player, uint64_t cycle, enum tri_trig
 static void test_live(void)
 {
     int ends[2];
-    g_assert_true(g_unix_open_pipe(ends, FD_CLOEXEC, NULL));
+    g_assert_true(g_unix_open_pipe(ends, FD_CLOEXEC, nullptr));
     send(ends[1], "starting\n" LINE(1, 0.050) "\n");
-    g_autoptr(TriInput) input = tri_input_open_fd(ends[0], "test", NULL, NULL);
-    g_autoptr(TriInput) events = tri_go_import(input, NULL, NULL);
+    g_autoptr(TriInput) input = tri_input_open_fd(ends[0], "test", nullptr, nullptr);
+    g_autoptr(TriInput) events = tri_go_import(input, nullptr, nullptr);
     g_assert_true(tri_input_is_pipe(events));
-    g_autoptr(TriPlayer) player = tri_player_new(events, NULL, NULL);
+    g_autoptr(TriPlayer) player = tri_player_new(events, nullptr, nullptr);
     await_cycle(player, 1, TRI_TRIGGER_HEAP);
 
     g_autofree char *rest = g_strdup("");
@@ -194,7 +194,7 @@ static void test_live(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/gctrace/cycle", test_cycle);
     g_test_add_func("/gctrace/as-collected", test_as_collected);
     g_test_add_func("/gctrace/old-and-odd-lines", test_old_and_odd_lines);

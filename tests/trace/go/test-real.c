@@ -4,8 +4,8 @@
 
 static struct digest *digest_file(const char *path)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(TriInput) input = tri_open_file_or_shipped(path, NULL, &error);
+    g_autoptr(GError) error = nullptr;
+    g_autoptr(TriInput) input = tri_open_file_or_shipped(path, nullptr, &error);
     g_assert_no_error(error);
     return digest_input(input);
 }
@@ -29,12 +29,12 @@ static void test_shipped_files_are_anonymous(void)
 {
     for (size_t i = 0; i < TRI_SHIPPED_RECORDINGS; i++) {
         g_autoptr(TriInput) input =
-            tri_open_file_or_shipped(tri_shipped_recordings[i].name, NULL, NULL);
-        g_autoptr(GBytes) bytes = tri_input_bytes(input, NULL, NULL);
+            tri_open_file_or_shipped(tri_shipped_recordings[i].name, nullptr, nullptr);
+        g_autoptr(GBytes) bytes = tri_input_bytes(input, nullptr, nullptr);
         g_assert_cmpuint(g_bytes_get_size(bytes), >, 1000);
         const char *const telltales[] = {"/home/", "/root/", "/tmp/", "/opt/", "PATH=", "HOME="};
         for (size_t k = 0; k < G_N_ELEMENTS(telltales); k++)
-            g_assert_null(memmem(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
+            g_assert_null(memmem(g_bytes_get_data(bytes, nullptr), g_bytes_get_size(bytes),
                                  telltales[k], strlen(telltales[k])));
     }
 }
@@ -47,11 +47,11 @@ static void test_corpus(void)
         g_test_skip("no corpus");
         return;
     }
-    g_autofree char *traces = g_build_filename(corpus, "go-trace", NULL);
-    g_autoptr(GDir) folder = g_dir_open(traces, 0, NULL);
+    g_autofree char *traces = g_build_filename(corpus, "go-trace", nullptr);
+    g_autoptr(GDir) folder = g_dir_open(traces, 0, nullptr);
     uint64_t cycles = 0;
     for (const char *name; (name = g_dir_read_name(folder));) {
-        g_autofree char *path = g_build_filename(traces, name, NULL);
+        g_autofree char *path = g_build_filename(traces, name, nullptr);
         g_autoptr(Digest) digest = digest_file(path);
         g_assert_false(g_error_matches(digest->error, TRI_READ_ERROR, TRI_READ_DAMAGED));
         cycles += digest->cycles;
@@ -61,7 +61,7 @@ static void test_corpus(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/real/shipped-trace", test_shipped_trace);
     g_test_add_func("/real/shipped-files-are-anonymous", test_shipped_files_are_anonymous);
     g_test_add_func("/real/corpus", test_corpus);

@@ -31,9 +31,9 @@ struct trace_writer trace_begin(unsigned version);
 /* A thread's events go into one batch until another thread has one. */
 void trace_event(struct trace_writer *writer, uint64_t thread, uint64_t time, const uint64_t *event,
                  size_t count);
-#define EVENT(writer, thread, time, CODE, ...)                                    \
-    trace_event(writer, thread, time, (uint64_t[]){TRI_GO_##CODE, ##__VA_ARGS__}, \
-                sizeof(uint64_t[]){TRI_GO_##CODE, ##__VA_ARGS__} / sizeof(uint64_t))
+#define EVENT(writer, thread, time, CODE, ...)                                                \
+    trace_event(writer, thread, time, (uint64_t[]){TRI_GO_##CODE __VA_OPT__(, ) __VA_ARGS__}, \
+                sizeof(uint64_t[]){TRI_GO_##CODE __VA_OPT__(, ) __VA_ARGS__} / sizeof(uint64_t))
 
 void trace_end_generation(struct trace_writer *writer);
 GBytes *trace_end(struct trace_writer *writer);

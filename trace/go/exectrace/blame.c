@@ -4,7 +4,7 @@
 enum { MOST_LABELS = 1 << 18 }; /* later ones are left blank */
 
 struct region {
-    char *name; /* a GRefString, or NULL */
+    char *name; /* a GRefString, or nullptr */
     uint64_t task;
 };
 
@@ -34,9 +34,10 @@ void tri_go_blame_init(struct tri_go_blame *blame, const struct tri_go_file *fil
     *blame = (struct tri_go_blame){
         .file = file,
         .output = output,
-        .labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .tasks = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ref_string_release),
-        .stacks = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr),
+        .tasks =
+            g_hash_table_new_full(nullptr, nullptr, nullptr, (GDestroyNotify)g_ref_string_release),
+        .stacks = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free),
     };
 }
 
@@ -58,7 +59,7 @@ static void enter_region(struct tri_go_notes *notes, char *name, uint64_t task)
         notes->regions = g_array_new(FALSE, FALSE, sizeof(struct region));
         g_array_set_clear_func(notes->regions, clear_region);
     }
-    struct region region = {name ? g_ref_string_acquire(name) : NULL, task};
+    struct region region = {name ? g_ref_string_acquire(name) : nullptr, task};
     g_array_append_val(notes->regions, region);
 }
 
@@ -112,7 +113,7 @@ static bool is_allocator(const char *function)
 static struct tri_go_culprit describe_stack(struct tri_go_blame *blame, uint64_t number)
 {
     g_autoptr(GString) text = g_string_new("");
-    const char *outermost = NULL;
+    const char *outermost = nullptr;
     bool full = false;
     for (struct tri_go_cursor stack = tri_go_file_stack(blame->file, number);
          stack.at < stack.end;) {

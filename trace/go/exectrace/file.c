@@ -31,7 +31,7 @@ bool tri_go_file_fail(struct tri_go_file *file, enum tri_read_error code, uint64
 static size_t read_bytes(struct tri_go_file *file, uint64_t offset, void *buffer, size_t least,
                          size_t size)
 {
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     size_t got = tri_input_read(file->input, offset, buffer, size, file->cancel, &failure);
     if (got < least && !file->error)
         file->error = g_steal_pointer(&failure);
@@ -45,13 +45,14 @@ bool tri_go_file_open(struct tri_go_file *file, struct tri_input *input, GCancel
         .cancel = cancel,
         .offset = TRI_GO_HEADER_BYTES,
         .batches = g_array_new(FALSE, FALSE, sizeof(struct tri_go_batch)),
-        .strings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ref_string_release),
-        .stacks = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref),
+        .strings =
+            g_hash_table_new_full(nullptr, nullptr, nullptr, (GDestroyNotify)g_ref_string_release),
+        .stacks = g_hash_table_new_full(nullptr, nullptr, nullptr, (GDestroyNotify)g_bytes_unref),
     };
     char header[TRI_GO_HEADER_BYTES + 1] = "";
     read_bytes(file, 0, header, TRI_GO_HEADER_BYTES, TRI_GO_HEADER_BYTES);
     if (g_str_has_prefix(header, "go 1."))
-        file->version = (unsigned)g_ascii_strtoull(header + strlen("go 1."), NULL, 10);
+        file->version = (unsigned)g_ascii_strtoull(header + strlen("go 1."), nullptr, 10);
     if (file->version < TRI_GO_OLDEST_VERSION && !file->error)
         file->error =
             g_error_new(TRI_READ_ERROR, TRI_READ_UNKNOWN,
@@ -131,8 +132,8 @@ struct tri_go_cursor tri_go_file_stack(const struct tri_go_file *file, uint64_t 
 {
     GBytes *stack = g_hash_table_lookup(file->stacks, GSIZE_TO_POINTER(number));
     if (!stack || !g_bytes_get_size(stack))
-        return (struct tri_go_cursor){0};
-    const uint8_t *start = g_bytes_get_data(stack, NULL);
+        return (struct tri_go_cursor){};
+    const uint8_t *start = g_bytes_get_data(stack, nullptr);
     return (struct tri_go_cursor){start, start + g_bytes_get_size(stack), false};
 }
 

@@ -45,7 +45,7 @@ bool tri_go_file_load(struct tri_go_file *file, const struct tri_go_batch *batch
 bool tri_go_file_fail(struct tri_go_file *file, enum tri_read_error code, uint64_t offset,
                       const char *cause);
 
-/* A GRefString, or NULL if there is none of that number. */
+/* A GRefString, or nullptr if there is none of that number. */
 char *tri_go_file_string(const struct tri_go_file *file, uint64_t number);
 
 /* A stack's frames, innermost first: read them while the cursor is not at its end. */

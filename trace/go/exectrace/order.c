@@ -122,9 +122,9 @@ static void free_g(struct tri_go_order *order, struct tri_go_g *g)
 static void give_g(struct tri_go_thread *thread, struct tri_go_g *g)
 {
     if (thread->g)
-        thread->g->thread = NULL;
+        thread->g->thread = nullptr;
     if (g && g->thread)
-        g->thread->g = NULL;
+        g->thread->g = nullptr;
     thread->g = g;
     if (g)
         g->thread = thread;
@@ -134,7 +134,7 @@ static void stop_g(struct tri_go_thread *thread, enum tri_go_g_status status)
 {
     if (thread->g)
         thread->g->status = status;
-    give_g(thread, NULL);
+    give_g(thread, nullptr);
 }
 
 /* The G outlives its last event, which points to it. */
@@ -142,10 +142,10 @@ static void destroy_g(struct tri_go_order *order, struct tri_go_thread *thread)
 {
     order->destroyed = thread->g;
     if (thread->g) {
-        order->recent[thread->g->id % RECENT_GS] = NULL;
+        order->recent[thread->g->id % RECENT_GS] = nullptr;
         g_hash_table_remove(order->gs, GSIZE_TO_POINTER(thread->g->id));
     }
-    give_g(thread, NULL);
+    give_g(thread, nullptr);
 }
 
 static void move_g_on(struct tri_go_g *g, enum tri_go_g_status status)
@@ -177,7 +177,7 @@ static void set_p(struct tri_go_order *order, int index, enum tri_go_p_status st
     p->status = status;
     if (p->thread && p->thread->p == index)
         p->thread->p = TRI_NO_P;
-    p->thread = is_busy(status) ? thread : NULL;
+    p->thread = is_busy(status) ? thread : nullptr;
     if (p->thread)
         thread->p = index;
 }
@@ -200,7 +200,7 @@ static bool g_is_ready(struct tri_go_order *order, const struct tri_go_thread *t
 static bool is_ready(struct tri_go_order *order, const struct tri_go_thread *thread)
 {
     const struct p *p = &order->ps[thread->argument[0] % TRI_MAX_PS];
-    order->event.other = NULL;
+    order->event.other = nullptr;
     switch (thread->code) {
     case TRI_GO_G_START:
         return g_is_ready(order, thread, TRI_GO_G_RUNNABLE);
@@ -343,7 +343,7 @@ static bool begin_batch(struct tri_go_order *order, struct tri_go_thread *thread
     if (thread->batches_begun == thread->batches->len) {
         g_array_set_size(thread->batches, 0);
         thread->batches_begun = 0;
-        thread->cursor = (struct tri_go_cursor){0};
+        thread->cursor = (struct tri_go_cursor){};
         return false;
     }
     const struct tri_go_batch *batch =
@@ -411,8 +411,8 @@ struct tri_go_order *tri_go_order_new(struct tri_go_file *file, GDestroyNotify f
     struct tri_go_order *order = g_new0(struct tri_go_order, 1);
     order->file = file;
     order->forget = forget;
-    order->threads = g_hash_table_new_full(NULL, NULL, NULL, free_thread);
-    order->gs = g_hash_table_new(NULL, NULL);
+    order->threads = g_hash_table_new_full(nullptr, nullptr, nullptr, free_thread);
+    order->gs = g_hash_table_new(nullptr, nullptr);
     order->frontier = g_ptr_array_new();
     order->tries_left = TRIES_ALLOWANCE;
     return order;
@@ -422,7 +422,7 @@ void tri_go_order_free(struct tri_go_order *order)
 {
     GHashTableIter each;
     void *g;
-    for (g_hash_table_iter_init(&each, order->gs); g_hash_table_iter_next(&each, NULL, &g);)
+    for (g_hash_table_iter_init(&each, order->gs); g_hash_table_iter_next(&each, nullptr, &g);)
         free_g(order, g);
     if (order->destroyed)
         free_g(order, order->destroyed);
@@ -499,12 +499,12 @@ const struct tri_go_event *tri_go_order_next(struct tri_go_order *order)
         free_g(order, g_steal_pointer(&order->destroyed));
     int place = order->file->error ? -1 : choose(order);
     if (place < 0)
-        return NULL;
+        return nullptr;
     struct tri_go_thread *thread = order->frontier->pdata[place];
     double ns = (double)(int64_t)(thread->ticks - order->origin) * order->ns_per_tick;
     if (ns >= (double)(INT64_C(1) << TRI_MAX_TIME_BITS)) {
         fail(order, thread, TRI_READ_DAMAGED, _("an event's time is absurd"));
-        return NULL;
+        return nullptr;
     }
     struct tri_go_event *event = &order->event;
     event->time = MAX(event->time, (uint64_t)(int64_t)MAX(ns, 0));

@@ -25,8 +25,8 @@ struct tri_go_event {
     uint64_t argument[TRI_GO_MAX_ARGUMENTS];
     uint64_t time;          /* ns since the trace began; never falls */
     int p;                  /* the thread's before the event, or TRI_NO_P */
-    struct tri_go_g *g;     /* likewise, or NULL */
-    struct tri_go_g *other; /* the G that the first argument names, or NULL */
+    struct tri_go_g *g;     /* likewise, or nullptr */
+    struct tri_go_g *other; /* the G that the first argument names, or nullptr */
     bool hands_over;        /* the thread's next event starts a G, within a microsecond */
 };
 
@@ -39,7 +39,7 @@ void tri_go_order_free(struct tri_go_order *order);
 /* Call after the file has moved to its next generation. */
 void tri_go_order_begin_generation(struct tri_go_order *order);
 
-/* Valid until the next call. NULL at the end of the generation, and once the file has failed. */
+/* Valid until the next call. nullptr at the end of the generation, and once the file has failed. */
 const struct tri_go_event *tri_go_order_next(struct tri_go_order *order);
 
 /* How many Ps are running or in a system call, after the last event. */

@@ -6,7 +6,6 @@
  * Go's counterpart: internal/trace/tracev2. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum {

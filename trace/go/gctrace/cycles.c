@@ -26,7 +26,7 @@ static struct tri_gc_process *find_process(struct tri_gc_cycles *cycles,
         if (comes_after(other, line) && line->cycle == other->cycle + 1)
             return other;
     }
-    return continues ? current : NULL;
+    return continues ? current : nullptr;
 }
 
 /* A process seen from its first cycle keeps the time before that; any other starts at once. */

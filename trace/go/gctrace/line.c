@@ -214,7 +214,7 @@ enum tri_gc_match tri_gc_line_read(const char **text, const char *end, bool more
                                    struct tri_gc_line *line)
 {
     struct scanner scanner = {*text, *text + MIN(end - *text, TRI_GC_LINE_MAX_BYTES), false, false};
-    *line = (struct tri_gc_line){0};
+    *line = (struct tri_gc_line){};
     expect(&scanner, "gc ");
     line->cycle = whole(&scanner, UINT32_MAX);
     read_times(&scanner, line);

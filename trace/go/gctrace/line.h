@@ -10,7 +10,6 @@
  * Go's counterpart: gcMarkTermination in runtime/mgc.go. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { TRI_GC_LINE_MAX_BYTES = 1000 };

@@ -148,7 +148,7 @@ static void catch_up(struct log *log)
 static void read_log(struct log *log, GCancellable *cancel)
 {
     g_autofree char *block = g_malloc(BLOCK_BYTES);
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     uint64_t offset = 0;
     size_t size = 0;
     for (bool more = true; more && !log->error && !tri_go_is_unread(&log->cycles.output);) {
