@@ -176,7 +176,7 @@ static void skip_byte_order_mark(FILE *file)
     int byte = EOF;
     while (*mark && (byte = getc(file)) == (unsigned char)*mark)
         mark++;
-    if (*mark)
+    if (*mark && byte != EOF)
         ungetc(byte, file);
 }
 

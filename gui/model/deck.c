@@ -46,6 +46,8 @@ static gboolean is_staged(const struct tri_document *document)
 /* Puts the cursors where they belong now that more has been indexed. */
 static void settle(TriDeck *deck)
 {
+    const struct tri_document *first = deck->sides[0];
+    g_assert(first);
     for (int side = 0; side < TRI_SIDES && deck->sides[side]; side++) {
         struct tri_document *document = deck->sides[side];
         if (deck->following)
@@ -59,10 +61,9 @@ static void settle(TriDeck *deck)
     }
     deck->following = deck->following && tri_deck_is_live(deck);
     if (!deck->speed_chosen)
-        deck->speed = suitable_speed(&deck->sides[0]->progress);
+        deck->speed = suitable_speed(&first->progress);
 
     /* `tricolor run DUMP --live` is a wish to see it marked. */
-    const struct tri_document *first = deck->sides[0];
     if (deck->untouched && !first->job && !first->path && first->progress.ready_step &&
         tri_document_step(first)->after->setup.reenactment)
         tri_deck_play(deck, TRUE);

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Builds the collector's tests for aarch64 and runs them under qemu-user.
 #
-# On Debian, after `dpkg --add-architecture arm64`, this needs gcc-aarch64-linux-gnu, qemu-user,
-# libc6-dev-arm64-cross, libglib2.0-dev:arm64 and zlib1g-dev:arm64.
+# On Debian, after `dpkg --add-architecture arm64`, this needs clang-22, lld-22, qemu-user,
+# libgcc-12-dev:arm64, libglib2.0-dev:arm64 and zlib1g-dev:arm64. Its cross GCC is too old.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
@@ -10,8 +10,8 @@ program=build-aarch64/test-core
 mkdir -p "$(dirname "$program")"
 read -r -a libraries < <(PKG_CONFIG_LIBDIR=/usr/lib/aarch64-linux-gnu/pkgconfig \
     pkg-config --cflags --libs glib-2.0 zlib)
-aarch64-linux-gnu-gcc -std=gnu11 -O2 -Wall -Wextra -Werror -fstack-clash-protection -pthread \
-    -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -Icore/include \
+clang-22 --target=aarch64-linux-gnu -fuse-ld=lld -std=gnu23 -O2 -Wall -Werror -pthread \
+    -fstack-clash-protection -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -Icore/include \
     core/*.c core/*/*.c trace/format/*.c trace/write/*.c tests/core/*.c \
     -Wl,--wrap={malloc,calloc,realloc,mmap64,pthread_create} "${libraries[@]}" -lm -o "$program"
 

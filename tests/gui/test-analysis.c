@@ -132,7 +132,8 @@ static void test_before_and_after(void)
     await_in_report("is not the problem");
     click(await_in_report("Measures"));
     g_assert_cmpstr(beside("Finished cycles", 2), ==, "40");
-    g_assert_cmpstr(beside("Rate", 3), ==, tri_label_change(2, 1).text);
+    struct tri_label halved = tri_label_change(2, 1);
+    g_assert_cmpstr(beside("Rate", 3), ==, halved.text);
 }
 
 static void test_shipped_files(void)

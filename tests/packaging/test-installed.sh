@@ -7,6 +7,8 @@ source_root=$1 build_root=$2
 stage="$scratch/moved elsewhere"
 tricolor=$stage$BINDIR/tricolor lib=$stage$LIBDIR data=$stage$DATADIR
 example=$source_root/samples/hello.c example_output='objects=500 cycles=1'
+read -r -a cc <<<"${CC:-cc}"
+read -r -a cxx <<<"${CXX:-c++}"
 
 installs() {
     meson install -C "$build_root" --no-rebuild --strip --destdir "$stage"
@@ -53,17 +55,17 @@ build_example() {
 }
 
 example_builds_as_c() {
-    build_example --shared cc -std=c23 -pedantic
+    build_example --shared "${cc[@]}" -std=c23 -pedantic
     LD_LIBRARY_PATH=$lib expect "$example_output" ./example 2500
 }
 
 example_builds_as_cxx() {
-    build_example --shared c++ -std=c++23 -x c++
+    build_example --shared "${cxx[@]}" -std=c++23 -x c++
     LD_LIBRARY_PATH=$lib expect "$example_output" ./example 2500
 }
 
 example_links_statically() {
-    build_example --static cc -static
+    build_example --static "${cc[@]}" -static
     expect "$example_output" ./example 2500
 }
 

@@ -103,7 +103,16 @@ static struct tri_narration told(struct tri_recording *recording, uint64_t step)
     return narration;
 }
 
-#define assert_contains(text, part) g_assert_cmpstr(strstr(text, part) ? (part) : (text), ==, part)
+/* Functions, since the text of a returned struct would not outlive a macro's first statement. */
+static void assert_contains(const char *text, const char *part)
+{
+    g_assert_cmpstr(strstr(text, part) ? part : text, ==, part);
+}
+
+static void assert_label(struct tri_label label, const char *text)
+{
+    g_assert_cmpstr(label.text, ==, text);
+}
 
 static void assert_told(struct tri_recording *recording, uint64_t step, const char *headline,
                         const char *part_of_reason)
@@ -200,12 +209,12 @@ static void test_prints_a_line_a_step(struct theft *theft, [[maybe_unused]] cons
 
 static void test_labels(struct theft *theft, [[maybe_unused]] const void *data)
 {
-    g_assert_cmpstr(tri_label_bytes(1023).text, ==, "1023 B");
-    g_assert_cmpstr(tri_label_bytes(7 << 19).text, ==, "3.5 MiB");
-    g_assert_cmpstr(tri_label_bytes((1 << 20) - 1).text, ==, "1 MiB");
-    g_assert_cmpstr(tri_label_time(65400).text, ==, "65.4 µs");
-    g_assert_cmpstr(tri_label_time(UINT64_C(7200000000000)).text, ==, "7200 s");
-    g_assert_cmpstr(tri_label_count(1002003).text, ==, "1,002,003");
+    assert_label(tri_label_bytes(1023), "1023 B");
+    assert_label(tri_label_bytes(7 << 19), "3.5 MiB");
+    assert_label(tri_label_bytes((1 << 20) - 1), "1 MiB");
+    assert_label(tri_label_time(65400), "65.4 µs");
+    assert_label(tri_label_time(UINT64_C(7200000000000)), "7200 s");
+    assert_label(tri_label_count(1002003), "1,002,003");
 
     g_autoptr(TriCursor) cursor = tri_cursor_new(theft->recording);
     tri_cursor_seek(cursor, theft->ready);

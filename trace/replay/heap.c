@@ -219,9 +219,11 @@ static void end_root(struct tri_state *state, struct tri_p_state *p)
 static void blacken(struct tri_state *state, const struct tri_event *event)
 {
     struct batch batch;
-    if (open_batch(state, event->field[0], event->field[1], &batch) &&
-        (batch.span->oblets_left == 0 || --batch.span->oblets_left == 0))
-        put_bits(&batch, TRI_BITS_DONE, true);
+    if (open_batch(state, event->field[0], event->field[1], &batch)) {
+        batch.span->oblets_left -= batch.span->oblets_left > 0;
+        if (batch.span->oblets_left == 0)
+            put_bits(&batch, TRI_BITS_DONE, true);
+    }
 
     if (!event->field[1])
         return;

@@ -141,13 +141,19 @@ static void test_allocation_rate(void)
     g_assert_cmpfloat(measure(analysis, "allocated_bytes_per_s"), ==, 2 * 90 << 20);
 }
 
+static void assert_change(double before, double after, const char *text)
+{
+    struct tri_label label = tri_label_change(before, after);
+    g_assert_cmpstr(label.text, ==, text);
+}
+
 static void test_changes(void)
 {
-    g_assert_cmpstr(tri_label_change(100, 32).text, ==, "−68%");
-    g_assert_cmpstr(tri_label_change(100, 150).text, ==, "+50%");
-    g_assert_cmpstr(tri_label_change(100, 310).text, ==, "×3.1");
-    g_assert_cmpstr(tri_label_change(100, 100).text, ==, "");
-    g_assert_cmpstr(tri_label_change(0, 5).text, ==, "");
+    assert_change(100, 32, "−68%");
+    assert_change(100, 150, "+50%");
+    assert_change(100, 310, "×3.1");
+    assert_change(100, 100, "");
+    assert_change(0, 5, "");
 }
 
 int main(int argc, char **argv)
