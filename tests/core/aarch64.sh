@@ -18,7 +18,5 @@ clang-22 --target=aarch64-linux-gnu -fuse-ld=lld -std=gnu23 -O2 -Wall -Werror -p
 # These start the program again, which the kernel cannot do unless it knows of qemu.
 skipped=(/sched/overflow/{threaded,seeded} /diagnostics/{environment,gctrace,forgotten-{root,barrier}})
 
-# A process for each part, since qemu never forgets the addresses that a heap has reserved.
-for file in tests/core/test-*.c; do
-    qemu-aarch64 "$program" "${skipped[@]/#/-s=}" -p "/$(basename "${file/test-/}" .c)"
-done
+# qemu keeps a record of every page that was ever reserved, so -R makes it reuse addresses.
+qemu-aarch64 -R 128G "$program" "${skipped[@]/#/-s=}"
