@@ -103,6 +103,7 @@ enum tri_style {
     TRI_ELIDE = 1 << 5,    /* a user's text, of any length */
     TRI_IF_CLEAR = 1 << 6, /* left out unless it fits whole and touches no earlier text */
     TRI_RIGID = 1 << 7,    /* never made smaller to fit */
+    TRI_BACKED = 1 << 8,   /* hides any line that runs behind it */
 };
 
 constexpr double TRI_LEAST_TEXT = 10.0;

@@ -90,8 +90,8 @@ static void paint(const struct tri_chart *chart)
     tri_fill(canvas, (struct tri_rect){band.x, tri_bottom(band) - 1, band.width, 1}, theme->faint);
     paint_cycles(chart, band, paint_gap);
     if (tri_chart_cycles(chart, NARROWEST_CYCLE).end)
-        tri_text(canvas, top, TRI_PEN(10.5, theme->muted, TRI_RIGHT | TRI_IF_CLEAR),
-                 _("shaded: while marking"));
+        tri_text(canvas, tri_inset(top, 6, 0),
+                 TRI_PEN(10.5, theme->muted, TRI_RIGHT | TRI_IF_CLEAR), _("shaded: while marking"));
     g_free(curve.columns);
 }
 

@@ -177,7 +177,8 @@ static void draw(struct tri_canvas *canvas)
         if (!has_marker(markers, count, row))
             tri_textf(canvas, number, TRI_PEN(10, canvas->theme->muted, TRI_RIGHT | TRI_IF_CLEAR),
                       "%u", g_array_index(lines, uint32_t, row));
-        tri_cut_left(&rect, 3);
+        /* On the right too: text that rounding takes past the viewport is not drawn at all. */
+        rect = tri_inset(rect, 3, 0);
         draw_line(canvas, rect, text_of(canvas, lines, row));
     }
     tri_viewport_end(canvas);

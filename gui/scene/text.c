@@ -210,6 +210,8 @@ double tri_text(struct tri_canvas *canvas, struct tri_rect rect, struct tri_pen 
     };
     g_strlcpy(lettering.start, text, sizeof lettering.start);
     g_array_append_val(canvas->lettering, lettering);
+    if (pen.style & TRI_BACKED)
+        tri_fill(canvas, tri_inset(ink, -2, -1), canvas->theme->panel);
 
     cairo_t *cr = canvas->cr;
     cairo_matrix_t units;

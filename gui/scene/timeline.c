@@ -135,7 +135,7 @@ static void paint_cycles(const struct tri_chart *chart, struct tri_rect band)
         struct tri_rect rect =
             tri_intersection(tri_chart_stretch(chart, band, cycle.begin, TRI_NOT_YET), chart->plot);
         tri_textf(canvas, tri_inset(tri_cut_bottom(&rect, 16), 3, 0),
-                  TRI_PEN(10.5, canvas->theme->muted, TRI_IF_CLEAR), _("cycle %s"),
+                  TRI_PEN(10.5, canvas->theme->muted, TRI_IF_CLEAR | TRI_BACKED), _("cycle %s"),
                   tri_label_count(cycle.number).text);
     }
 }

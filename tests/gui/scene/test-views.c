@@ -309,6 +309,22 @@ static void test_source_gives_nothing_away(void)
         g_assert_false(easel_says(easel, TRI_VIEW_SOURCE, hidden[i]));
 }
 
+static void test_source_keeps_a_long_line_at_any_width(void)
+{
+    g_autoptr(Easel) easel = easel_new(real_scenario("when-is-marking-done", ""), 1280, 720);
+    easel_draw(easel, ONLY(SOURCE), tri_recording_progress(easel->shot.recording).ready_step);
+    cairo_t *cr = cairo_create(easel->image);
+    for (int percent = 80; percent <= 100; percent += 2) {
+        easel->shot.scale = percent / 100.0;
+        for (int width = 200; width <= 300; width++) {
+            tri_scene_draw(easel->scene, TRI_VIEW_SOURCE, &easel->shot, cr,
+                           (struct tri_rect){0, 0, width, 440});
+            g_assert_true(easel_says(easel, TRI_VIEW_SOURCE, "X.next = new Y"));
+        }
+    }
+    cairo_destroy(cr);
+}
+
 static void test_any_views_share_a_frame(void)
 {
     struct tri_state *state = tri_state_new();
@@ -369,6 +385,8 @@ int main(int argc, char **argv)
     g_test_add_func("/views/says-what-to-record", test_says_what_to_record);
     g_test_add_func("/views/shows-go-log-for-what-it-holds", test_shows_go_log_for_what_it_holds);
     g_test_add_func("/views/source-gives-nothing-away", test_source_gives_nothing_away);
+    g_test_add_func("/views/source-keeps-a-long-line-at-any-width",
+                    test_source_keeps_a_long_line_at_any_width);
     g_test_add_func("/views/any-views-share-a-frame", test_any_views_share_a_frame);
     g_test_add_func("/views/survives-nonsense", test_survives_nonsense);
     return g_test_run();
