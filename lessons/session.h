@@ -47,7 +47,7 @@ struct tri_outcome *tri_session_outcome(const struct tri_session *session);
  * where the session stands, and one more move only adds steps. */
 bool tri_session_record(const struct tri_session *session, int fd, GError **error);
 
-/* The scenario's text, with this session's settings, and its moves as the schedule. */
+/* The scenario's text, with the settings in force and the moves made as its schedule. */
 char *tri_session_write(const struct tri_session *session);
 
 typedef struct tri_session TriSession;

@@ -105,8 +105,7 @@ struct tri_settings {
     int64_t gcstoptheworld;
     int64_t profile_rate; /* mean bytes between heap profile samples; 1 is exact, 0 is off */
 
-    /* Recording: to trace_fd if it is not -1, or else to the path `trace` if that is not nullptr.
-     */
+    /* Recording: to trace_fd if it is not -1, or else to the path `trace` if there is one. */
     int64_t detail; /* enum tri_detail */
     int64_t trace_fd;
     const char *trace;

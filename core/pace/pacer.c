@@ -5,7 +5,6 @@
 
 #include "core/platform/basics.h"
 
-constexpr double BACKGROUND_SHARE = 0.25;  /* of all CPU, for dedicated and fractional workers */
 constexpr double RATIO_PACER_SHARE = 0.30; /* the ratio pacer plans for 5% of assists on top */
 constexpr uint64_t MIN_HEAP = 4 * MIB;
 
@@ -53,7 +52,7 @@ void tri_pacer_commit(struct tri_pacer *pacer, uint64_t heap_live, bool sweep_do
     pacer->sweep_min = sweep_done ? 0 : heap_live + MIB;
     /* What the program allocates, on its share of the CPU, while the workers do the work. */
     pacer->runway =
-        tri_pacer_saturate(pacer->cons_mark * ((1 - BACKGROUND_SHARE) / BACKGROUND_SHARE) *
+        tri_pacer_saturate(pacer->cons_mark * ((1 - TRI_BACKGROUND_SHARE) / TRI_BACKGROUND_SHARE) *
                            (double)tri_pacer_expected_work(pacer));
     if (pacer->gogc != TRI_OFF) {
         double growth = (double)pacer->gogc / 100;
@@ -115,7 +114,7 @@ struct tri_pacer_targets tri_pacer_targets(const struct tri_pacer *pacer, uint64
 
 struct tri_pacer_workers tri_pacer_workers(int procs)
 {
-    double wanted = BACKGROUND_SHARE * procs;
+    double wanted = TRI_BACKGROUND_SHARE * procs;
     int dedicated = (int)floor(wanted + 0.5);
     if (fabs(dedicated / wanted - 1) <= 0.3)
         return (struct tri_pacer_workers){dedicated, 0};
@@ -186,7 +185,7 @@ static bool steer_trigger_ratio(struct tri_pacer *pacer, struct tri_pacer_cycle 
 
 bool tri_pacer_end_cycle(struct tri_pacer *pacer, struct tri_pacer_cycle cycle)
 {
-    double share = BACKGROUND_SHARE + cycle.assist_share;
+    double share = TRI_BACKGROUND_SHARE + cycle.assist_share;
     bool sampled = (pacer->kind == TRI_RUNWAY_PACER && sample_cons_mark(pacer, cycle, share)) ||
                    (pacer->kind == TRI_RATIO_PACER && steer_trigger_ratio(pacer, cycle, share));
     pacer->triggered = TRI_PACER_NONE;

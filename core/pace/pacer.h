@@ -8,6 +8,9 @@
 
 constexpr uint64_t TRI_PACER_NONE = UINT64_MAX; /* no goal, no trigger, not triggered */
 
+/* Of all CPU, for dedicated and fractional workers. */
+constexpr double TRI_BACKGROUND_SHARE = 0.25;
+
 struct tri_pacer {
     enum tri_pacer_kind kind;
     int64_t gogc;         /* or TRI_OFF */

@@ -3,8 +3,9 @@
 
 #include <math.h>
 
+#include "core/pace/pacer.h"
+
 constexpr double MIB = 1 << 20;
-constexpr double BACKGROUND_SHARE = 0.25;
 /* Even with room to spare: a cycle begins without credit. */
 constexpr double USUAL_ASSIST_SHARE = 0.05;
 
@@ -28,7 +29,7 @@ static void sample_marking(const struct tri_analysis *analysis, const struct tri
     demand->pause_cpu_ns = (double)cpu_ns[TRI_CPU_PAUSE];
     demand->mark_cpu_ns =
         (double)(tri_collector_ns(cpu_ns) + cpu_ns[TRI_CPU_IDLE]) - demand->pause_cpu_ns;
-    demand->busy_share = BACKGROUND_SHARE + assists;
+    demand->busy_share = TRI_BACKGROUND_SHARE + assists;
     demand->idle_share =
         demand->busy_share *
         fmin(tri_share((double)cpu_ns[TRI_CPU_IDLE],
@@ -41,7 +42,7 @@ static void sample_marking(const struct tri_analysis *analysis, const struct tri
     if ((cycle->limited && cycle->goal == TRI_NO_BOUND) ||
         tri_true_size(analysis, cycle->heap_end) >= 0.98 * tri_true_size(analysis, cycle->goal)) {
         double held = demand->busy_share,
-               unheld = BACKGROUND_SHARE + fmin(assists, USUAL_ASSIST_SHARE);
+               unheld = TRI_BACKGROUND_SHARE + fmin(assists, USUAL_ASSIST_SHARE);
         demand->black *= (held + demand->idle_share) / (1 - held) /
                          ((unheld + demand->idle_share) / (1 - unheld));
         demand->busy_share = unheld;

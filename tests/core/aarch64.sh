@@ -10,8 +10,8 @@ program=build-aarch64/test-core
 mkdir -p "$(dirname "$program")"
 read -r -a libraries < <(PKG_CONFIG_LIBDIR=/usr/lib/aarch64-linux-gnu/pkgconfig \
     pkg-config --cflags --libs glib-2.0 zlib)
-clang-22 --target=aarch64-linux-gnu -fuse-ld=lld -std=gnu23 -O2 -Wall -Werror -pthread \
-    -fstack-clash-protection -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -Icore/include \
+clang-22 --target=aarch64-linux-gnu -fuse-ld=lld -std=gnu23 -O2 -Wall -Wextra -Werror \
+    -pthread -fstack-clash-protection -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -Icore/include \
     core/*.c core/*/*.c trace/format/*.c trace/write/*.c tests/core/*.c \
     -Wl,--wrap={malloc,calloc,realloc,mmap64,pthread_create} "${libraries[@]}" -lm -o "$program"
 

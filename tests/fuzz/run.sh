@@ -21,8 +21,8 @@ build=$(realpath "$here/../..")/build-fuzz
 ninja -C "$build" "tests/fuzz/fuzz-$name" "tests/fuzz/seeded-$name"
 
 export G_DEBUG=fatal-warnings G_SLICE=always-malloc
-# That check moves locals off a fiber's stack, into memory that only a finished fiber gives back
-# and that the explorer's snapshots would miss.
+# The use-after-return check moves locals off a fiber's stack, into memory that only a finished
+# fiber gives back and that the explorer's snapshots would miss.
 export ASAN_OPTIONS=detect_stack_use_after_return=0
 export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
 export LSAN_OPTIONS=suppressions=$here/leaks.supp:print_suppressions=0

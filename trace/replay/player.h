@@ -16,8 +16,8 @@ struct tri_player *tri_player_new(struct tri_input *input, GCancellable *cancel,
 void tri_player_free(struct tri_player *player);
 
 /* Applies the event last given, and gives the next, quiet ones included; nullptr at the end. A
- * batch comes unfolded, as in struct tri_step. If tri_event_steps() is 1, it is step state->step
- * + 1. */
+ * batch comes unfolded, as in struct tri_step. If tri_event_steps() is 1, it is the step that
+ * follows state->step. */
 const struct tri_event *tri_player_next(struct tri_player *player);
 
 /* The same, but a batch comes whole. */
